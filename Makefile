@@ -1,0 +1,33 @@
+PYTHON ?= python3
+CORES ?= all
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN = .venv/bin
+
+.PHONY: figures offline test lint docs benchmarks
+
+figures: .venv/ready
+	$(BIN)/snakemake --cores $(CORES)
+
+offline: .venv/ready
+	$(BIN)/snakemake --cores $(CORES) --config offline=true
+
+test: .venv/ready
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+docs: .venv/ready
+	$(BIN)/python workflow/reference.py > docs/config.md
+
+benchmarks: .venv/ready
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+.venv/ready: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,16 @@
+from _job import running, tell
+
+from dimscope.data.store import Dataset
+from dimscope.pipeline.sampling import sample
+
+with running() as job:
+    data = Dataset.load(job.inputs[0])
+    drawn = sample(data, job.wildcards.sample, job.params.sample_size, job.params.seed)
+    drawn.save(job.output())
+    tell(
+        [
+            f"{job.wildcards.dataset}: {note}"
+            for note in drawn.record["notes"]
+            if note not in data.record["notes"]
+        ]
+    )

@@ -1,0 +1,123 @@
+"""From source files to a data set, with a record of all that was left out on the way."""
+
+import csv
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dimscope.checks import InputError
+from dimscope.data.columns import some
+from dimscope.data.readers import read
+from dimscope.data.rows import Rows
+from dimscope.data.store import Dataset
+from dimscope.data.verify import verify
+
+# A column swamps the distances if it has most of the variance, and this many times that of any other.
+SWAMPING_RATIO = 25
+
+
+def _read_all(files: list[Path], settings: dict[str, Any]) -> tuple[Rows, list[dict[str, str]]]:
+    parts, sources = [], []
+    for file in files:
+        try:
+            sources.append({"file": file.name, "sha256": verify(file, file.name, settings.get("verify", {}))})
+            parts.append(read(file, settings))
+        except (ValueError, OSError, csv.Error) as error:
+            raise InputError(f"{file}: {getattr(error, 'strerror', None) or error}") from None
+        if (parts[-1].columns, parts[-1].values.shape[1:]) != (parts[0].columns, parts[0].values.shape[1:]):
+            raise InputError(f"{file} does not have the same columns as {files[0]}")
+    if len(parts) == 1:
+        return parts[0], sources
+
+    def joined(name: str) -> Any:
+        arrays = [getattr(part, name) for part in parts]
+        return None if arrays[0] is None else np.concatenate(arrays)
+
+    rows = replace(
+        parts[0],
+        notes=[note for part in parts for note in part.notes],
+        **{name: joined(name) for name in ("values", "names", "wanted", "weights")},
+    )
+    counted = rows.names is not None and len(np.unique(rows.names)) < len(rows.names)
+    return (replace(rows, names=None) if counted else rows), sources
+
+
+def _complete_rows(rows: Rows, settings: dict[str, Any]) -> tuple[np.ndarray, dict[str, int]]:
+    """Which rows to keep, and how many go for each reason."""
+    flat = rows.values.reshape(len(rows.values), -1)
+    kept = np.ones(len(flat), bool) if rows.wanted is None else rows.wanted.copy()
+    dropped = {"outside the row filter": int((~kept).sum())}
+    if not kept.any():
+        raise InputError("no row passes the filter in `where`")
+    gaps = np.isnan(flat)
+    for code in settings.get("missing", []):
+        if not isinstance(code, str):
+            gaps |= flat == code
+    incomplete = gaps.any(axis=1) & kept
+    if rows.weights is not None:
+        incomplete |= np.isnan(rows.weights) & kept
+    if incomplete.sum() > kept.sum() / 2 and ("columns" not in settings or incomplete.sum() == kept.sum()):
+        worst = int(gaps[kept].sum(axis=0).argmax())
+        raise InputError(
+            f"{incomplete.sum():,} of {kept.sum():,} rows lack a value, most often in column "
+            f"{_column_name(rows, worst)}. Choose `columns` that are filled in"
+        )
+    kept &= ~incomplete
+    for row, column in np.argwhere(np.isinf(flat) & kept[:, None])[:1]:
+        raise InputError(f"row {row + 1} is infinite in column {_column_name(rows, column)}")
+    dropped["with a missing value"] = int(incomplete.sum())
+    return kept, {reason: count for reason, count in dropped.items() if count}
+
+
+def _column_name(rows: Rows, place: int) -> str:
+    return repr(rows.columns[place]) if rows.columns else str(place + 1)
+
+
+def _refuse_swamping(rows: Rows, values: np.ndarray) -> None:
+    variances = np.array([column.var(dtype=float) for column in values.T])
+    if np.count_nonzero(variances) > 1:
+        second, first = np.sort(variances)[-2:]
+        if first > SWAMPING_RATIO * second and first > variances.sum() / 2:
+            raise InputError(
+                f"column {_column_name(rows, int(variances.argmax()))} swamps the distances, with "
+                f"{first / variances.sum():.1%} of the variance. Choose `columns`, or set `standardise` "
+                "(to false, if the columns do share a unit)"
+            )
+
+
+def standardised(values: np.ndarray) -> np.ndarray:
+    """Unit variance in each column; a constant column becomes zero."""
+    centred = values - values.mean(axis=0, dtype=float)
+    centred /= np.where(np.ptp(centred, axis=0) > 0, centred.std(axis=0), np.inf)
+    return centred
+
+
+def _clean(rows: Rows, settings: dict[str, Any]) -> Dataset:
+    kept, dropped = _complete_rows(rows, settings)
+    names = np.arange(1, len(kept) + 1) if rows.names is None else rows.names
+    data = Dataset(rows.values, names, weights=rows.weights)
+    data = data if kept.all() else data.take(np.flatnonzero(kept))
+    if settings.get("standardise"):
+        data = replace(data, values=standardised(data.values))
+    elif data.values.ndim == 2 and not {"columns", "standardise"} & set(settings):
+        _refuse_swamping(rows, data.values)
+    notes = list(rows.notes)
+    for reason in dict.fromkeys(rows.left_out.values()):
+        notes.append(
+            f"Left out {some([name for name, why in rows.left_out.items() if why == reason])}: {reason}."
+        )
+    notes += [f"Dropped {count:,} of {len(kept):,} rows {reason}." for reason, count in dropped.items()]
+    return data.noting(
+        *notes, rows_read=len(kept), dropped_rows=dropped, columns=rows.columns, left_out=rows.left_out
+    )
+
+
+def prepare(files: list[Path], settings: dict[str, Any]) -> Dataset:
+    """`settings` are those of a data set in the config; any may be absent."""
+    rows, sources = _read_all(files, settings)
+    try:
+        return _clean(rows, settings).noting(sources=sources)
+    except InputError as error:
+        raise InputError(f"{files[0]}: {error}") from None

@@ -1,0 +1,1 @@
+"""Metric spaces as blocks of distances; neighbours, samples and smoothing."""

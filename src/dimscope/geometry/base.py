@@ -1,0 +1,48 @@
+"""What every metric space offers: blocks of its distance matrix."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+
+ALL = slice(None)
+TILE_ROWS = 128
+TILE_COLUMNS = 2048
+WHOLE_ROW_CELLS = 2**25
+
+
+class MetricSpace(ABC):
+    """A block holds (distance / unit) ** power, which spares Euclidean spaces a root for each pair."""
+
+    n: int
+    power = 1
+    unit = 1.0
+    rounding = 0.0  # how far the storage of the input may have moved a distance
+
+    @abstractmethod
+    def block(self, rows: np.ndarray, columns: slice = ALL) -> np.ndarray:
+        """A new C-ordered float64 array; a point is at 0 from itself."""
+
+    def tiles(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+        """The same rows in pieces that stay in the processor's cache."""
+        for start in range(0, self.n, TILE_COLUMNS):
+            columns = slice(start, start + TILE_COLUMNS)
+            yield columns, self.block(rows, columns)
+
+    def to_distance(self, values: np.ndarray) -> np.ndarray:
+        return self.unit * values ** (1 / self.power)
+
+    def distances(self, rows: np.ndarray) -> np.ndarray:
+        return self.to_distance(self.block(rows))
+
+    def batches(self, rows: np.ndarray | None = None, whole: bool = False) -> list[np.ndarray]:
+        """Rows for one thread at a time; fewer where each is to be held `whole`."""
+        rows = np.arange(self.n) if rows is None else rows
+        size = max(1, min(TILE_ROWS, WHOLE_ROW_CELLS // self.n)) if whole else TILE_ROWS
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+    def zero_diagonal(self, block: np.ndarray, rows: np.ndarray, columns: slice) -> np.ndarray:
+        start, stop, _ = columns.indices(self.n)
+        inside = np.flatnonzero((rows >= start) & (rows < stop))
+        block[inside, rows[inside] - start] = 0
+        return block

@@ -1,0 +1,15 @@
+"""Global and local samples (Dunne, Section 4.1), as sorted row numbers."""
+
+import numpy as np
+
+from dimscope.geometry.base import MetricSpace
+
+
+def global_sample(n: int, size: int, rng: np.random.Generator) -> np.ndarray:
+    return np.sort(rng.choice(n, min(size, n), replace=False))
+
+
+def local_sample(space: MetricSpace, size: int, rng: np.random.Generator) -> np.ndarray:
+    """A random point and those nearest to it. Lots decide a tie at the edge, not the row order."""
+    distances = space.block(rng.integers(space.n, size=1))[0]
+    return np.sort(np.lexsort((rng.random(space.n), distances))[:size])

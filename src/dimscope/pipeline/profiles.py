@@ -1,0 +1,53 @@
+"""A spread profile as a table and a record."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from dimscope.data.store import Record
+from dimscope.spread.profile import SpreadProfile, read_sums
+from dimscope.spread.sums import RowSums
+
+LABELS = ("dataset", "data", "sample", "variant")
+
+
+def labels(record: Record) -> Record:
+    """What every row of every table says about its origin."""
+    return {key: record[key] for key in LABELS if key in record}
+
+
+def profile_for_figure(sums: RowSums) -> SpreadProfile:
+    """F is drawn for t > 1 wherever the spread rises, so those scales join the data's own."""
+    own = read_sums(sums)
+    extra = np.geomspace(1.02, 100, 60)
+    scales = np.union1d(own.scales, extra[(extra < own.scales[0]) | (extra > own.scales[-1])])
+    return own.at(scales, sums)
+
+
+def readings(profile: SpreadProfile) -> Record:
+    plateau, knee = profile.plateau, profile.knee
+    return {
+        "n_points": profile.n_points,
+        "peak": profile.peak,
+        "peak_scale": None if np.isnan(profile.peak_scale) else profile.peak_scale,
+        "peak_is_lower_bound": bool(profile.peak_is_lower_bound),
+        "ceiling": profile.ceiling,
+        "plateau": asdict(plateau) | {"decades": plateau.decades} if plateau else None,
+        "knee": asdict(knee) if knee else None,
+    }
+
+
+def curve_table(profile: SpreadProfile, record: Record) -> pd.DataFrame:
+    """The curves, with the readings that a figure marks on them."""
+    curves = {
+        "scale": profile.scales,
+        "spread": profile.spread,
+        "G": profile.dimension,
+        "F": profile.log_ratio,
+    }
+    read = readings(profile)
+    knee = read.pop("knee") or {}
+    del read["plateau"]
+    marks = read | {"knee": knee.get("dimension"), "knee_scale": knee.get("scale"), "k": record.get("k")}
+    return pd.DataFrame(labels(record) | curves | marks)

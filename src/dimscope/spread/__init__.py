@@ -1,0 +1,1 @@
+"""The spread of a metric space and its growth with scale (Dunne)."""

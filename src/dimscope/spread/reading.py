@@ -1,0 +1,62 @@
+"""Reading a dimension off the curves (Dunne, Heuristics 1 and 2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+PLATEAU_BAND = 0.95
+# Past this share of its ceiling, the peak of a Gaussian cloud no longer keeps up with its dimension.
+NEAR_CEILING = 0.6
+
+
+@dataclass(frozen=True)
+class Plateau:
+    dimension: float
+    start: float
+    stop: float
+
+    @property
+    def decades(self) -> float:
+        return float(np.log10(self.stop / self.start))
+
+
+@dataclass(frozen=True)
+class Knee:
+    dimension: float
+    scale: float
+
+
+def ceiling(n: float) -> float:
+    """The most that G can reach on n points: W((n - 1) / e), when all are equally far apart."""
+    from scipy.special import lambertw
+
+    return float(lambertw((n - 1) / np.e).real)
+
+
+def longest_plateau(scales: np.ndarray, dimension: np.ndarray) -> Plateau | None:
+    """The widest run of log t in which G varies by at most 5%, above a tenth of its peak."""
+    best = None
+    for first in np.flatnonzero(dimension > 0.1 * dimension.max()):
+        rest = dimension[first:]
+        length = np.count_nonzero(np.minimum.accumulate(rest) >= PLATEAU_BAND * np.maximum.accumulate(rest))
+        if length > 1 and (
+            best is None or scales[first + length - 1] / scales[first] > best.stop / best.start
+        ):
+            best = Plateau(
+                float(np.median(rest[:length])), float(scales[first]), float(scales[first + length - 1])
+            )
+    return best
+
+
+def knee(scales: np.ndarray, dimension: np.ndarray, log_ratio: np.ndarray) -> Knee | None:
+    """Where the fall of F from t = 1 first pauses, while the space still grows at half its peak rate.
+
+    F falls at the rate (F - G) / ln t in ln t, so this needs no window and no numerical derivative.
+    """
+    shown = scales > 1
+    t, g, f = scales[shown], dimension[shown], log_ratio[shown]
+    fall = np.maximum(f - g, 0) / np.log(t)
+    pauses = (fall[1:-1] < fall[:-2]) & (fall[1:-1] <= fall[2:]) & (g[1:-1] >= dimension.max() / 2)
+    for place in np.flatnonzero(pauses) + 1:
+        return Knee(float(f[place]), float(t[place]))
+    return None

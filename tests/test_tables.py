@@ -1,0 +1,116 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dimscope.data import dice
+from dimscope.data.prepare import prepare
+
+VALUES = np.round(np.random.default_rng(5).normal(3, 2, (30, 4)), 4)
+FRAME = pd.DataFrame(VALUES, columns=["größe", "b", "c c", "d"])
+CLEAN = FRAME.to_csv(index=False)
+EUROPEAN = FRAME.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, name="table.csv", **settings):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return prepare([tmp_path / name], settings)
+
+    return load
+
+
+def lines(template, rows=VALUES, separator=","):
+    return "".join(template.format(n=n + 1, row=separator.join(map(str, row))) for n, row in enumerate(rows))
+
+
+SAME_TABLE = {
+    "clean": CLEAN,
+    "pandas with its index": FRAME.to_csv(),
+    "pandas with numbered columns": pd.DataFrame(VALUES).to_csv(index=False),
+    "pandas with both": pd.DataFrame(VALUES).to_csv(),
+    "pandas with a shuffled index": FRAME.set_index(np.arange(30)[::-1] * 7).to_csv(),
+    "R write.csv": '"","a","b","c","d"\n' + lines('"{n}",{row}\n'),
+    "R write.table": '"a" "b" "c" "d"\n' + lines('"{n}" {row}\n', separator=" "),
+    "NumPy": "".join(" ".join(f"{value:.18e}" for value in row) + "\n" for row in VALUES),
+    "NumPy with a header": "# a b c d\n" + lines("{row}\n", separator=" "),
+    "aligned": "".join("".join(f"{value:10.4f}" for value in row) + "\n" for row in VALUES),
+    "no header": lines("{row}\n"),
+    "wavelengths as names": "400,410,420,430\n" + lines("{row}\n"),
+    "European with a byte-order mark": EUROPEAN.encode("utf-8-sig"),
+    "European in Windows-1252": EUROPEAN.encode("cp1252"),
+    "Excel's Unicode text": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
+    "a title and empty rows": "Wave 2, final\n\n" + CLEAN.replace("\n", "\n\n,,,\n", 3) + ",,,\n",
+    "a padded title": "Wave 2,,,\n,,,\n" + CLEAN,
+    "a footnote": CLEAN + "\nSource: our survey\n",
+    "a trailing delimiter": "a,b,c,d\n" + lines("{row},\n"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "text and identifiers": "who,user_id,a,b,c,d,when\n" + lines('"P, {n}",{n}0{n}7,{row},2026-01-02\n'),
+    "row numbers": "n,a,b,c,d\n" + lines("{n},{row}\n"),
+    "a row of totals": "who,a,b,c,d\n" + lines("p{n},{row}\n") + "Total,1,2,3,4\n",
+}
+
+
+@pytest.mark.parametrize("content", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_every_way_to_save_a_table_gives_the_same_matrix(load, content):
+    np.testing.assert_array_equal(load(content).values, VALUES)
+
+
+def test_gzip(load):
+    np.testing.assert_array_equal(load(gzip.compress(CLEAN.encode()), "table.csv.gz").values, VALUES)
+
+
+def test_what_is_left_out_is_named_and_names_the_rows(load):
+    data = load("n,who,a,b,c,d,label\n" + lines("{n},p{n},{row},1\n"))
+    assert data.record["left_out"] == {"n": "row numbers", "who": "text", "label": "a label"}
+    assert list(data.names[:2]) == ["p1", "p2"]
+
+
+def test_dropped_rows_are_counted_by_reason(load):
+    text = "g,a,b\nx,1,2\nx,NA,1\ny,2,2\nx,-9,3\nx,3,1\nx,2,skip\nx,2,4\nx,1,1\n"
+    data = load(text, missing=[-9, "skip"], where={"g": "x"})
+    assert data.values.tolist() == [[1, 2], [3, 1], [2, 4], [1, 1]]
+    assert data.names.tolist() == [1, 5, 7, 8]
+    assert data.record["dropped_rows"] == {"outside the row filter": 1, "with a missing value": 3}
+
+
+def test_thousands_marks(load):
+    assert load("a;b\n1.234,5;2.000\n7,25;1 000\n").values.tolist() == [[1234.5, 2000], [7.25, 1000]]
+
+
+@pytest.mark.parametrize(
+    ("content", "settings", "message"),
+    [
+        (CLEAN + "1,oops,3,4\n", {}, "column 'b'.*row 31 has 'oops'"),
+        (CLEAN + "1,2,3\n", {}, "line 32 has 3 values"),
+        (CLEAN + "1,2,inf,4\n", {}, "row 31 is infinite in column 'c c'"),
+        ("a\tb\n1,234\t5\n2,345\t7\n", {}, "decimal"),
+        ("a,b\n1%,5\n2%,7\n", {}, "column 'a'"),
+        ("a,b\nx,y\nz,w\n", {}, "no column holds measurements"),
+        (CLEAN, {"columns": ["e"]}, "`columns` names 'e'"),
+        (CLEAN, {"columns": "("}, "regular expression"),
+        (CLEAN, {"where": {"b": 99}}, "no row passes"),
+        ("", {}, "empty"),
+        ("a,b\n", {}, "no rows"),
+        (bytes(range(256)), {}, "not text"),
+    ],
+)
+def test_a_bad_table_is_refused_with_the_file_and_the_cause(load, content, settings, message):
+    with pytest.raises(ValueError, match=f"table.csv.*{message}"):
+        load(content, **settings)
+
+
+def test_a_swamping_column_stops_the_run_unless_the_user_has_chosen(real_data):
+    file = real_data / "big5-2014.csv"
+    with pytest.raises(ValueError, match=r"'age' swamps.*`columns`.*`standardise`"):
+        prepare([file], {})
+    np.testing.assert_allclose(prepare([file], {"standardise": True}).values.std(axis=0), 1)
+
+
+def test_rendered_dice_resemble_the_real_ones(real_data, rng):
+    real = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}}).values
+    rendered = dice.simulate(rng, 5000)
+    assert rendered.mean() == pytest.approx(real.mean(), rel=0.002)
+    assert np.abs(rendered.mean(axis=0) - real.mean(axis=0)).mean() < 2.5

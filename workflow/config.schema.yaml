@@ -1,0 +1,178 @@
+# The one list of settings and defaults. docs/config.md is generated from it (`make docs`).
+type: object
+additionalProperties: false
+properties:
+  seed:
+    description: Seed of every random choice.
+    type: integer
+    minimum: 0
+    maximum: 4294967295
+    default: 0
+  offline:
+    description: Use no network. A data set that would be downloaded gives way to its `stand_in`.
+    type: boolean
+    default: false
+  mirror:
+    description: A folder or URL that holds the files of every URL source, under the same file names.
+    type: string
+  papers:
+    description: The papers to reproduce. Their data sets are measured too.
+    type: array
+    items: {enum: [spread]}
+    default: []
+  run:
+    description: The data sets to measure besides. By default, all that are not `on_demand`.
+    type: array
+    items: {type: string}
+  datasets:
+    description: The catalogue. A name may hold letters, digits, single spaces, `-`, `_` and `.`.
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        source:
+          description: A path or URL, or a list of them to be stacked. `{00..09}` counts.
+          type: [string, array]
+          items: {type: string, minLength: 1}
+          minItems: 1
+          minLength: 1
+        simulate: &simulation
+          description: Simulated data instead of a source.
+          type: object
+          additionalProperties: false
+          required: [family, rows]
+          properties:
+            family:
+              description: What to simulate.
+              enum: [survey, dice]
+            rows:
+              description: How many.
+              type: integer
+              minimum: 1
+              maximum: 5000000
+        stand_in:
+          <<: *simulation
+          description: What an offline run measures instead, as `NAME-stand-in`. It takes the keys of `simulate`.
+        on_demand:
+          description: Measure it only when a paper or `run` names it.
+          type: boolean
+          default: false
+        verify:
+          description: Checks by file name; `*` and `?` match several files.
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            properties:
+              sha256:
+                description: The file's SHA-256.
+                type: string
+                pattern: "^[0-9a-fA-F]{64}$"
+              unpacked_bytes:
+                description: Its size once unpacked.
+                type: integer
+        format:
+          description: Needed only where the file's name does not tell.
+          enum: [snake-eyes]
+        member:
+          description: The file to read in an archive that holds several tables.
+          type: string
+        delimiter:
+          description: The character between values. By default it is found from the file.
+          type: string
+          minLength: 1
+          maxLength: 1
+        decimal:
+          description: The decimal mark. By default it is found from the file.
+          enum: [".", ","]
+        header:
+          description: Whether a row names the columns. By default it is found from the file.
+          type: boolean
+        columns:
+          description: >-
+            A list of names, or a regular expression for whole names. By default, all numeric columns
+            but identifiers, labels and row numbers.
+          type: [string, array]
+          items: {type: [string, number]}
+          minItems: 1
+        row_names:
+          description: The column that names the rows. By default, the first left-out one with no repeats.
+          type: [string, integer]
+        missing:
+          description: Codes for a missing value, besides empty cells, NA, NaN and NULL. Such rows are dropped.
+          type: array
+          items: {type: [number, string]}
+        where:
+          description: >-
+            Keep only the rows that match, as in `{country: [GB, IE], wave: 2, age: {min: 18, max: 99}}`.
+          type: object
+          additionalProperties:
+            type: [string, number, boolean, array, object]
+            items: {type: [string, number, boolean]}
+            additionalProperties: false
+            properties:
+              min: {type: number}
+              max: {type: number}
+        standardise:
+          description: >-
+            Scale each column to unit variance. Unset means no, but a column that swamps the distances
+            is then an error.
+          type: boolean
+        weights:
+          description: The column that holds each row's weight in the spread.
+          type: [string, integer]
+        metric:
+          description: The name of a metric of `scipy.spatial.distance.cdist`.
+          enum: [braycurtis, canberra, chebyshev, cityblock, correlation, cosine, dice, euclidean, hamming,
+            jaccard, jensenshannon, mahalanobis, minkowski, rogerstanimoto, russellrao, seuclidean,
+            sokalsneath, sqeuclidean, yule]
+          default: euclidean
+        samples:
+          description: A `global` sample is drawn at random; a `local` one is a random row and its nearest.
+          type: array
+          items: {enum: [global, local]}
+          minItems: 1
+          uniqueItems: true
+          default: [global]
+        sample_size:
+          description: Rows in each sample, or `all`. A data set with fewer is taken whole.
+          type: [integer, string]
+          minimum: 1
+          pattern: "^all$"
+          default: 16000
+        smoothing:
+          description: Also measure each sample smoothed over this many neighbours, or this fraction of it.
+          type: number
+          exclusiveMinimum: 0
+  spread_paper:
+    description: Settings of Dunne's figures.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      survey:
+        description: The data set of Figures 3 and 4.
+        type: string
+        default: big5
+      images:
+        description: The data set of Figures 5 to 7.
+        type: string
+        default: dice
+      circle_points:
+        description: The sizes of the subsets in Figure 1.
+        type: array
+        items: {type: integer, minimum: 2, maximum: 10000}
+        minItems: 1
+        maxItems: 6
+        default: [10, 40, 160, 640, 2560]
+      noisy_line:
+        description: The points of Figure 2.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          rows: {description: How many., type: integer, minimum: 2, maximum: 100000, default: 2000}
+          noise: {description: Their scatter about a line of length 2., type: number, minimum: 0, default: 0.06}
+          smoothing: {description: As for a data set., type: number, exclusiveMinimum: 0, default: 0.15}

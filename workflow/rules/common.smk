@@ -1,0 +1,90 @@
+# The validated settings, and the functions that the rules share.
+
+import shutil
+
+from catalogue import select
+from fingerprint import code
+from settings import ConfigError, validated
+
+try:
+    SETTINGS = validated(config)
+    SELECTED = select(SETTINGS)
+except ConfigError as error:
+    sys.exit(str(error))
+
+ENTRIES = {entry.name: entry for entry in SELECTED.values()}
+DOWNLOADS = {entry.download: entry for entry in ENTRIES.values() if entry.download}
+PROBLEMS = Path("results/logs/problems")
+SEED = SETTINGS["seed"]
+
+# Rule files add to these: a figure's path and its plot, and the files of claims.
+FIGURES = {}
+CLAIMS = []
+
+
+wildcard_constraints:
+    dataset="[^/]+",
+    sample="global|local",
+    variant="raw|smoothed",
+
+
+def entry_of(wildcards):
+    return ENTRIES[wildcards.dataset]
+
+
+def setting(key):
+    return lambda wildcards: entry_of(wildcards).settings.get(key)
+
+
+def source_files(wildcards):
+    entry = entry_of(wildcards)
+    return [f"results/downloads/{entry.download}.json"] if entry.download else entry.sources
+
+
+def profile_files(entry, suffix, samples=None):
+    return [
+        f"results/profiles/{entry.name}/{sample}-{variant}.{suffix}"
+        for sample in samples or entry.settings["samples"]
+        for variant in entry.variants
+    ]
+
+
+def spread_curves(wildcards):
+    role, sample = SPREAD_SAMPLES[wildcards.number]
+    return profile_files(SELECTED[SPREAD[role]], "tsv", [sample])
+
+
+def spread_examples(wildcards):
+    entry = SELECTED[SPREAD["images"]]
+    return [
+        f"results/data/{entry.name}/{entry.settings['samples'][0]}-{variant}" for variant in entry.variants
+    ]
+
+
+def plot_code(wildcards):
+    return code("plot", f"plots.{FIGURES[wildcards.figure].partition('.')[0]}")
+
+
+def memory(base, per_input_mb=0):
+    return lambda wildcards, input, attempt: int(attempt * (per_input_mb * input.size_mb + base))
+
+
+def final_results(wildcards):
+    figures = [f"results/figures/{name}.{suffix}" for name in FIGURES for suffix in ("tsv", "png", "pdf")]
+    return [*figures, "results/claims.tsv"]
+
+
+def forget_problems():
+    shutil.rmtree(PROBLEMS, ignore_errors=True)
+
+
+def tell_problems():
+    """The last thing on the screen is what the user has to do."""
+    problems = sorted({file.read_text(encoding="utf-8") for file in PROBLEMS.glob("*")})
+    if any(problem.startswith("Could not download") for problem in problems):
+        problems.append(
+            "All that does not need it is built. Run again later; or get the file another way and pass "
+            "`--config mirror=FOLDER_OR_URL`; or pass `--config offline=true` for labelled stand-ins."
+        )
+    if problems:
+        print("", *problems, sep="\n", file=sys.stderr)
