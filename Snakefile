@@ -14,6 +14,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/spread_paper.smk"
+include: "workflow/rules/transport_paper.smk"
 include: "workflow/rules/results.smk"
 
 

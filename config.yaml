@@ -2,7 +2,7 @@
 
 seed: 0
 offline: false # true: no network; labelled stand-ins take the place of the downloads
-papers: [spread] # whose figures to draw; [] measures your data alone
+papers: [spread, transport] # whose figures to draw; [] measures your data alone
 
 datasets:
   # Add your own here:
@@ -38,7 +38,28 @@ datasets:
     where: {label: 1}
     samples: [global, local]
     smoothing: 0.006
+    expected_dimension: 3
+    methods: [spread, transport]
+
+  # Simulated signals and images
+  gaussians: &family
+    on_demand: true
+    methods: [transport]
+    simulate: {family: gaussians, rows: 35}
+    expected_dimension: 2
+  shifts: {<<: *family, simulate: {family: shifts, rows: 30}, expected_dimension: 1}
+  laplace: {<<: *family, simulate: {family: laplace, rows: 40}, expected_dimension: 2}
+  skew-normal: {<<: *family, simulate: {family: skew-normal, rows: 80}, expected_dimension: 3}
+  arc: {<<: *family, simulate: {family: arc, rows: 30}, expected_dimension: 1}
+  two-bumps: {<<: *family, simulate: {family: two-bumps, rows: 100}, expected_dimension: 3}
+  two-bumps-grid: {<<: *family, simulate: {family: two-bumps-grid, rows: 90}, expected_dimension: 3}
+  pure-noise: {<<: *family, simulate: {family: pure-noise, rows: 60}, expected_dimension: 1001}
+  round-blobs: {<<: *family, simulate: {family: round-blobs, rows: 40}, expected_dimension: 3}
+  blobs: {<<: *family, simulate: {family: blobs, rows: 60}, expected_dimension: 5}
 
 spread_paper:
   survey: big5 # Figures 3 and 4
   images: dice # Figures 5 to 7
+
+transport_paper:
+  datasets: [gaussians, shifts, laplace, skew-normal, arc, two-bumps, two-bumps-grid, pure-noise, round-blobs, blobs, dice]

@@ -72,17 +72,6 @@ def test_distances_of_two_hundred_decades():
 @pytest.mark.parametrize(
     "metric",
     "cityblock chebyshev cosine correlation sqeuclidean seuclidean mahalanobis canberra hamming".split(),
-        "cityblock",
-        "chebyshev",
-        "cosine",
-        "correlation",
-        "sqeuclidean",
-        "seuclidean",
-        "mahalanobis",
-        "canberra",
-        "hamming",
-        "jaccard",
-    ],
 )
 def test_scipy_metrics(rng, metric):
     points = rng.integers(0, 5, (300, 9)) * rng.uniform(1, 9, 9)

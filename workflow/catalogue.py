@@ -10,7 +10,18 @@ from settings import ConfigError, Settings, suggestion
 
 MOST_FILES = 10_000
 # These act after the data are read, so editing one must not read them again.
-LATER_KEYS = {"source", "stand_in", "on_demand", "samples", "sample_size", "smoothing"}
+LATER_KEYS = {
+    "source",
+    "stand_in",
+    "on_demand",
+    "samples",
+    "sample_size",
+    "smoothing",
+    "methods",
+    "expected_dimension",
+    "transport_rows",
+    "chart_dimension",
+}
 
 
 def is_url(source: str) -> bool:
@@ -80,6 +91,8 @@ def select(config: Settings) -> dict[str, Entry]:
     wanted = {name: ["run"] for name in config.get("run", unasked)}
     if "spread" in config["papers"]:
         wanted |= {config["spread_paper"][role]: ["spread_paper", role] for role in ("survey", "images")}
+    if "transport" in config["papers"]:
+        wanted |= {name: ["transport_paper", "datasets"] for name in config["transport_paper"]["datasets"]}
     for name, key in wanted.items():
         if name not in catalogue:
             raise ConfigError(key, f"{name!r} is not under `datasets`; {suggestion(name, catalogue)}")

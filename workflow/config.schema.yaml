@@ -15,10 +15,15 @@ properties:
   mirror:
     description: A folder or URL that holds the files of every URL source, under the same file names.
     type: string
+  device:
+    description: Where charts are trained, as torch names it; `cuda` asks for a GPU.
+    type: string
+    pattern: "^(cpu|mps|cuda(:[0-9]+)?)$"
+    default: cpu
   papers:
     description: The papers to reproduce. Their data sets are measured too.
     type: array
-    items: {enum: [spread]}
+    items: {enum: [spread, transport]}
     default: []
   run:
     description: The data sets to measure besides. By default, all that are not `on_demand`.
@@ -46,12 +51,17 @@ properties:
           properties:
             family:
               description: What to simulate.
-              enum: [survey, dice]
+              enum: [survey, dice, gaussians, shifts, laplace, skew-normal, arc, two-bumps, two-bumps-grid,
+                pure-noise, round-blobs, blobs]
             rows:
               description: How many.
               type: integer
               minimum: 1
               maximum: 5000000
+            noise:
+              description: Gaussian noise, as a share of each row's peak.
+              type: number
+              minimum: 0
         stand_in:
           <<: *simulation
           description: What an offline run measures instead, as `NAME-stand-in`. It takes the keys of `simulate`.
@@ -146,6 +156,26 @@ properties:
           description: Also measure each sample smoothed over this many neighbours, or this fraction of it.
           type: number
           exclusiveMinimum: 0
+        methods:
+          description: What to measure. `transport` and `chart` need rows that are signals or images.
+          type: array
+          items: {enum: [spread, transport, chart]}
+          minItems: 1
+          uniqueItems: true
+          default: [spread]
+        expected_dimension:
+          description: The true dimension, if you know it. It is shown beside the results and never used by them.
+          type: number
+          minimum: 0
+        transport_rows:
+          description: The most rows of a sample that `transport` takes.
+          type: integer
+          minimum: 8
+          default: 2000
+        chart_dimension:
+          description: The number of the chart's coordinates. By default, the transport dimension.
+          type: integer
+          minimum: 1
   spread_paper:
     description: Settings of Dunne's figures.
     type: object
@@ -176,3 +206,35 @@ properties:
           rows: {description: How many., type: integer, minimum: 2, maximum: 100000, default: 2000}
           noise: {description: Their scatter about a line of length 2., type: number, minimum: 0, default: 0.06}
           smoothing: {description: As for a data set., type: number, exclusiveMinimum: 0, default: 0.15}
+  transport_paper:
+    description: Settings of the figures of "Measuring the Data".
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      datasets:
+        description: The data sets on which the estimators are compared.
+        type: array
+        items: {type: string}
+        minItems: 1
+        uniqueItems: true
+        default: [gaussians]
+      sweeps:
+        description: How the Gaussians are made harder.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          noise:
+            description: Levels of noise, as shares of the peak.
+            type: array
+            items: {type: number, minimum: 0, maximum: 0.1}
+            minItems: 1
+            default: [0, 0.003, 0.01, 0.03, 0.1]
+          rows:
+            description: Numbers of signals.
+            type: array
+            items: {type: integer, minimum: 8}
+            minItems: 1
+            default: [8, 12, 16, 24, 35, 100]
+          repeats: {description: Runs at each., type: integer, minimum: 1, default: 10}

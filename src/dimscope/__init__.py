@@ -4,12 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dimscope.estimate.estimator import IntrinsicDimension as IntrinsicDimension
     from dimscope.geometry.smoothing import knn_smooth as knn_smooth
+    from dimscope.koopman.chart import KoopmanChart as KoopmanChart
+    from dimscope.koopman.field import UnitVelocityField as UnitVelocityField
     from dimscope.spread.profile import SpreadProfile as SpreadProfile
     from dimscope.spread.profile import spread_profile as spread_profile
+    from dimscope.transport.bundle import tangent_bundle as tangent_bundle
+    from dimscope.transport.bundle import transport_curve as transport_curve
+    from dimscope.transport.bundle import wasserstein as wasserstein
+    from dimscope.transport.dimension import TransportDimension as TransportDimension
 
 # Names load on first use, so that nobody waits for a library that they do not need.
 _HOMES = {
+    "IntrinsicDimension": "estimate.estimator",
+    "KoopmanChart": "koopman.chart",
+    "UnitVelocityField": "koopman.field",
+    "TransportDimension": "transport.dimension",
+    "tangent_bundle": "transport.bundle",
+    "transport_curve": "transport.bundle",
+    "wasserstein": "transport.bundle",
     "SpreadProfile": "spread.profile",
     "knn_smooth": "geometry.smoothing",
     "spread_profile": "spread.profile",

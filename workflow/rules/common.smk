@@ -17,9 +17,10 @@ DOWNLOADS = {entry.download: entry for entry in ENTRIES.values() if entry.downlo
 PROBLEMS = Path("results/logs/problems")
 SEED = SETTINGS["seed"]
 
-# Rule files add to these: a figure's path and its plot, and the files of claims.
+# Rule files add to these: a figure's path and its plot, the files of claims, and the records of measurements.
 FIGURES = {}
 CLAIMS = []
+RECORDS = []
 
 
 wildcard_constraints:
@@ -71,7 +72,7 @@ def memory(base, per_input_mb=0):
 
 def final_results(wildcards):
     figures = [f"results/figures/{name}.{suffix}" for name in FIGURES for suffix in ("tsv", "png", "pdf")]
-    return [*figures, "results/claims.tsv"]
+    return [*figures, *RECORDS, "results/claims.tsv"]
 
 
 def forget_problems():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+Columns = slice | np.ndarray
 ALL = slice(None)
 TILE_ROWS = 128
 TILE_COLUMNS = 2048
@@ -17,10 +18,11 @@ class MetricSpace(ABC):
     n: int
     power = 1
     unit = 1.0
+    most_dimensions = np.inf
     rounding = 0.0  # how far the storage of the input may have moved a distance
 
     @abstractmethod
-    def block(self, rows: np.ndarray, columns: slice = ALL) -> np.ndarray:
+    def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         """A new C-ordered float64 array; a point is at 0 from itself."""
 
     def tiles(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
@@ -41,8 +43,29 @@ class MetricSpace(ABC):
         size = max(1, min(TILE_ROWS, WHOLE_ROW_CELLS // self.n)) if whole else TILE_ROWS
         return [rows[start : start + size] for start in range(0, len(rows), size)]
 
-    def zero_diagonal(self, block: np.ndarray, rows: np.ndarray, columns: slice) -> np.ndarray:
-        start, stop, _ = columns.indices(self.n)
-        inside = np.flatnonzero((rows >= start) & (rows < stop))
-        block[inside, rows[inside] - start] = 0
+    def numbers(self, columns: Columns) -> np.ndarray:
+        return np.arange(*columns.indices(self.n)) if isinstance(columns, slice) else columns
+
+    def zero_diagonal(self, block: np.ndarray, rows: np.ndarray, columns: Columns) -> np.ndarray:
+        block[rows[:, None] == self.numbers(columns)] = 0
         return block
+
+    def among(self, groups: np.ndarray) -> np.ndarray:
+        """The distance matrix of each group of points."""
+        return self.to_distance(np.array([self.block(group, group) for group in groups]))
+
+    def unsquared(self) -> "MetricSpace":
+        """The space whose dimension is meant: squaring a distance would halve it."""
+        return self
+
+    def subset(self, members: np.ndarray) -> "MetricSpace":
+        return Subspace(self, members)
+
+
+class Subspace(MetricSpace):
+    def __init__(self, whole: MetricSpace, members: np.ndarray) -> None:
+        self.whole, self.members, self.n = whole, members, len(members)
+        self.power, self.unit, self.rounding = whole.power, whole.unit, whole.rounding
+
+    def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
+        return self.whole.block(self.members[rows], self.members[columns])

@@ -1,8 +1,10 @@
 """Euclidean distances from matrix products, with the near pairs put right."""
 
+from copy import copy
+
 import numpy as np
 
-from dimscope.geometry.base import ALL, MetricSpace
+from dimscope.geometry.base import ALL, Columns, MetricSpace
 from dimscope.parallel import compiled
 
 # |a|^2 + |b|^2 - 2ab is good to about 1e-16 |a|^2. Pairs this far below |a|^2 are summed directly.
@@ -33,6 +35,7 @@ class EuclideanSpace(MetricSpace):
     def __init__(self, points: np.ndarray) -> None:
         self.points = points
         self.n, width = points.shape
+        self.most_dimensions = float(width)
         # A median is deaf to outliers, and one of the values themselves keeps whole numbers exact.
         probe = points[:: max(1, self.n // 128)]
         centre = np.sort(probe, axis=0)[len(probe) // 2]
@@ -47,7 +50,7 @@ class EuclideanSpace(MetricSpace):
         self._right[:, -2] = 1
         self._right[:, -1] = np.einsum("ij,ij->i", centred, centred)
 
-    def block(self, rows: np.ndarray, columns: slice = ALL) -> np.ndarray:
+    def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         left = self._right[rows]
         norms = left[:, -1].copy()
         left *= -2
@@ -55,6 +58,11 @@ class EuclideanSpace(MetricSpace):
         block = left @ self._right[columns].T
         _repair(block, SUSPECT * norms, self.points[rows], self.points[columns], self._gain)
         return block
+
+    def subset(self, members: np.ndarray) -> MetricSpace:
+        part = copy(self)
+        part.points, part._right, part.n = self.points[members], self._right[members], len(members)
+        return part
 
 
 class SquaredSpace(EuclideanSpace):
@@ -66,3 +74,6 @@ class SquaredSpace(EuclideanSpace):
         super().__init__(points)
         self.unit = factor * self.unit**2
         self.rounding = 0.0
+
+    def unsquared(self) -> MetricSpace:
+        return EuclideanSpace(self.points)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dimscope.checks import InputError, as_numbers, as_points, refuse_rows
-from dimscope.geometry.base import ALL, TILE_COLUMNS, MetricSpace
+from dimscope.geometry.base import ALL, Columns, TILE_COLUMNS, MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace, SquaredSpace
 
 # Matrices that were saved as text or float32 are symmetric only to about this.
@@ -23,13 +23,14 @@ class ScipySpace(MetricSpace):
         except ValueError as error:
             raise InputError(f"metric must be 'precomputed' or a SciPy metric: {error}") from None
         self.points, self.metric, self.n, self._cdist = points, metric, len(points), cdist
+        self.most_dimensions = float(points.shape[1])
 
-    def block(self, rows: np.ndarray, columns: slice = ALL) -> np.ndarray:
+    def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         block = self._cdist(self.points[rows], self.points[columns], self.metric)
         self.zero_diagonal(block, rows, columns)
         if not block.min() >= 0:
             i, j = np.argwhere(~(block >= 0))[0]
-            other = j + (columns.start or 0)
+            other = self.numbers(columns)[j]
             raise InputError(f"the {self.metric} distance of rows {rows[i]} and {other} is {block[i, j]}")
         return block
 
@@ -60,9 +61,10 @@ class MatrixSpace(MetricSpace):
                 for row, column in np.argwhere(~np.isclose(upper, lower, MATRIX_TOLERANCE, slack))[:1]:
                     raise InputError(f"{what} is not symmetric at row {i + row}, column {j + column}")
 
-    def block(self, rows: np.ndarray, columns: slice = ALL) -> np.ndarray:
-        block = np.ascontiguousarray(self.matrix[rows, columns], dtype=float)
-        return self.zero_diagonal(block, rows, columns)
+    def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
+        cells = self.matrix[rows if isinstance(columns, slice) else rows[:, None], columns]
+        block = np.ascontiguousarray(cells, dtype=float)
+        return self.zero_diagonal(block, rows, columns) if self.matrix[rows, rows].any() else block
 
 
 def _directions(points: np.ndarray, metric: str) -> np.ndarray:

@@ -5,9 +5,8 @@ import pandas as pd
 
 from dimscope.checks import InputError
 from dimscope.data.store import Dataset, Record
-from dimscope.papers.claims import claim
+from dimscope.papers.claims import SPREAD, claim
 
-PAPER = "Dunne"
 EXPECTED_PEAKS = {("survey", "smoothed"): 5, ("images", "raw"): 4, ("images", "smoothed"): 3}
 
 
@@ -22,7 +21,7 @@ def data_claims(role: str, records: list[Record]) -> list[Record]:
             text = f"Section {section}: peak of G{bound}, {what}"
             claims.append(
                 claim(
-                    PAPER,
+                    SPREAD,
                     text,
                     record,
                     f"{expected} when rounded",
@@ -35,7 +34,7 @@ def data_claims(role: str, records: list[Record]) -> list[Record]:
             holds = bool(knee) and round(knee) == 5
             claims.append(
                 claim(
-                    PAPER,
+                    SPREAD,
                     f"Section 4.1: knee of F, {what}",
                     record,
                     "5 when rounded",
@@ -45,7 +44,9 @@ def data_claims(role: str, records: list[Record]) -> list[Record]:
             )
         if role == "images":
             claims.append(
-                claim(PAPER, f"Remark 4.4: knee of F, {what}", record, "no knee", knee or "no knee", not knee)
+                claim(
+                    SPREAD, f"Remark 4.4: knee of F, {what}", record, "no knee", knee or "no knee", not knee
+                )
             )
     return claims
 

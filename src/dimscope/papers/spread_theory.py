@@ -7,11 +7,10 @@ from scipy.stats import qmc
 
 from dimscope.data.store import Record
 from dimscope.geometry.smoothing import knn_smooth
-from dimscope.papers.claims import at_most, synthetic
+from dimscope.papers.claims import SPREAD, at_most, synthetic
 from dimscope.spread import exact
 from dimscope.spread.profile import SpreadProfile, spread_profile
 
-PAPER = "Dunne"
 POINTS = 2048
 # Finite subsets converge at each fixed t, not uniformly (Remark 3.5), so the checks stop where exp(-t d)
 # still spans many points. The tolerances are 1% of a dimension for limits and the kernel's for identities.
@@ -59,7 +58,7 @@ def _sphere_profile(dimension: int, scales: np.ndarray, seed: int) -> SpreadProf
 
 def theory_claims(seed: int) -> list[Record]:
     def gap(text: str, name: str, found: np.ndarray, known: np.ndarray, limit: float) -> Record:
-        return at_most(PAPER, text, synthetic(name), float(np.abs(found - known).max()), limit)
+        return at_most(SPREAD, text, synthetic(name), float(np.abs(found - known).max()), limit)
 
     t = np.geomspace(0.1, 20, 40)
     circle, (spread, growth) = circle_profile(POINTS, t), exact.sphere(t, 1)

@@ -6,15 +6,9 @@ import numpy as np
 import pandas as pd
 
 from dimscope.data.store import Record
+from dimscope.pipeline.tables import labels
 from dimscope.spread.profile import SpreadProfile, read_sums
 from dimscope.spread.sums import RowSums
-
-LABELS = ("dataset", "data", "sample", "variant")
-
-
-def labels(record: Record) -> Record:
-    """What every row of every table says about its origin."""
-    return {key: record[key] for key in LABELS if key in record}
 
 
 def profile_for_figure(sums: RowSums) -> SpreadProfile:

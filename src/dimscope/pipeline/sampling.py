@@ -34,3 +34,11 @@ def smooth(data: Dataset, k: float) -> Dataset:
     return replace(data, values=values).noting(
         variant="smoothed", smoothing=k, k=neighbour_count(k, len(data))
     )
+
+
+def thinned(data: Dataset, size: int) -> Dataset:
+    """At most `size` random rows of a sample, for a costly method."""
+    if size >= len(data):
+        return data
+    rows = global_sample(len(data), size, np.random.default_rng(data.record["sample_seed"]))
+    return data.take(rows).noting(f"This method took {size:,} random rows of the sample's {len(data):,}.")

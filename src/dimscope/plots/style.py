@@ -57,13 +57,13 @@ def draw(plot: Callable[[pd.DataFrame], Figure], table: pd.DataFrame, *paths: Pa
     """Draw a table and save it. A figure that shows a stand-in says so, whichever plot made it."""
     with mpl.rc_context(STYLE):
         figure = plot(table)
-        footer = 0.0
+        banner = 0.0
         if "data" in table and (table["data"] == "stand-in").any():
-            footer = 0.2
+            banner = 0.2
             names = ", ".join(table.loc[table["data"] == "stand-in", "dataset"].unique())
             mark = f"STAND-IN, simulated and no evidence about the real data: {names}"
-            figure.text(0.5, -0.13 / figure.get_figheight(), mark, ha="center", color=ORANGE, weight="bold")
-        box = Bbox.from_extents(0, -footer, *figure.get_size_inches())
+            figure.text(0.006, 1 + 0.04 / figure.get_figheight(), mark, color=ORANGE, weight="bold")
+        box = Bbox.from_extents(0, 0, figure.get_figwidth(), figure.get_figheight() + banner)
         figure.draw_without_rendering()
         figure.set_layout_engine("none")  # one layout serves every format
         for path in paths:

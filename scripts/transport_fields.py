@@ -1,0 +1,9 @@
+from _job import running
+
+from dimscope.data.store import write_table
+from dimscope.papers.transport_fields import field_experiment
+
+with running() as job:
+    fields, claims = field_experiment(job.params.seed, job.params.device)
+    write_table(fields, job.output("fields"))
+    write_table(claims, job.output("claims"))

@@ -1,0 +1,1 @@
+"""Koopman charts and unit-velocity measurements ("Measuring the Data", step 4)."""

@@ -1,0 +1,84 @@
+"""Charts and recovered vector fields."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from dimscope.plots.style import BLUE, GREY, INK, legend_below, page
+
+
+def charts(table: pd.DataFrame) -> Figure:
+    figure = page("Charts of the Gaussians: the 35 training signals (ringed) and 200 held-out ones", 4.4)
+    grid = figure.subplots(2, 2)
+    for row, (parameter, symbol, shades) in zip(grid, [("mu", "μ", "viridis"), ("sigma", "σ", "cividis")]):
+        scale = {"cmap": shades, "vmin": table[parameter].min(), "vmax": table[parameter].max()}
+        for axes, (loss, title) in zip(
+            row, {"paper": "The paper's loss", "improved": "The improved loss"}.items()
+        ):
+            for part, size, ring in (("held out", 7, 0), ("training", 22, 0.6)):
+                points = table[(table["loss"] == loss) & (table["part"] == part)]
+                dots = axes.scatter(
+                    points["x"], points["y"], size, points[parameter], edgecolor=INK, lw=ring, **scale
+                )
+            axes.locator_params(nbins=5)
+            axes.set(xlabel="$φ_1$", ylabel="$φ_2$", title=f"{title}, coloured by {symbol}")
+            axes.set_aspect("equal", "datalim")
+        figure.colorbar(dots, ax=row, label=symbol)
+    return figure
+
+
+def reconstruction(table: pd.DataFrame) -> Figure:
+    medians = table.groupby("method")["error"].median().sort_values(ascending=False)
+    figure = page("Held-out Gaussians, to two coordinates and back", 2.4)
+    axes = figure.subplots()
+    errors = [100 * table.loc[table["method"] == method, "error"] for method in medians.index]
+    names = [f"{method}: {100 * median:.2g}%" for method, median in medians.items()]
+    axes.boxplot(
+        errors,
+        orientation="horizontal",
+        whis=(0, 100),
+        tick_labels=names,
+        medianprops={"color": BLUE, "lw": 2},
+    )
+    axes.set(xscale="log", xlabel="error of the signal, % (median, quartiles and range)")
+    return figure
+
+
+def fields(table: pd.DataFrame) -> Figure:
+    figure = page("Fields recovered from 100 samples through two unit-velocity measurements", 5.0)
+    grid = figure.subplots(table["noise"].nunique(), table["dataset"].nunique())
+    for axes, ((noise, name), field) in zip(grid.ravel(), table.groupby(["noise", "dataset"])):
+        scale = {"scale": 11 * field[["true_u", "true_v"]].abs().max().max(), "pivot": "mid"}
+        axes.quiver(
+            *field[["x", "y", "true_u", "true_v"]].to_numpy().T,
+            color="#C8C8C8",
+            width=0.016,
+            headwidth=2.5,
+            label="true",
+            **scale,
+        )
+        axes.quiver(
+            *field[["x", "y", "u", "v"]].to_numpy().T, color=BLUE, width=0.005, label="recovered", **scale
+        )
+        axes.set(
+            title=f"{name}, {noise:.0%} noise\nerror {field['error'].iloc[0]:.1%}",
+            xlabel="$x_1$",
+            ylabel="$x_2$",
+        )
+    legend_below(figure, [grid[0, 0]])
+    return figure
+
+
+def coordinates(table: pd.DataFrame) -> Figure:
+    """A user's chart: its first two coordinates, coloured by the third."""
+    figure = page(f"{table['dataset'].iloc[0]}: chart of {len(table):,} rows", 3.4)
+    axes = figure.subplots()
+    if "z2" not in table:
+        axes.hist(table["z1"], 30)
+        axes.set(xlabel="$φ_1$", ylabel="rows")
+        return figure
+    dots = axes.scatter(table["z1"], table["z2"], c=table.get("z3", GREY), s=12, lw=0)
+    if "z3" in table:
+        figure.colorbar(dots, label="$φ_3$")
+    axes.set(xlabel="$φ_1$", ylabel="$φ_2$")
+    axes.set_aspect("equal", "datalim")
+    return figure

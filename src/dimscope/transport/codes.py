@@ -1,0 +1,46 @@
+"""Codes for signals and images in which a weighted mean is a transport barycentre.
+
+For signals that is exact. An image's code holds its centre, the square root of its covariance and its
+shape with those two taken out: the affine part of the motion is transported and the rest is blended.
+"""
+
+import numpy as np
+from scipy.ndimage import map_coordinates
+
+from dimscope.transport import line, plane
+from dimscope.transport.sinkhorn import centres
+
+SHAPE_SIDE = 40
+SHAPE_REACH = 5.0  # standard deviations
+PER_DEVIATION = (SHAPE_SIDE - 1) / (2 * SHAPE_REACH)
+
+
+def _matrix_power(matrices: np.ndarray, power: float) -> np.ndarray:
+    values, vectors = np.linalg.eigh(matrices)
+    return vectors * np.maximum(values, 0.05)[:, None] ** power @ vectors.mT
+
+
+def _resample(images: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return np.array([map_coordinates(image, at, order=3) for image, at in zip(images, places)]).reshape(
+        places[:, 0].shape
+    )
+
+
+def encode(masses: np.ndarray) -> np.ndarray:
+    if masses.ndim == 2:
+        return line.encode(masses)
+    centre, root = centres(masses), _matrix_power(plane.covariances(masses), 0.5)
+    standard = np.indices((SHAPE_SIDE, SHAPE_SIDE)).reshape(2, -1) / PER_DEVIATION - SHAPE_REACH
+    shapes = _resample(masses, centre[:, :, None] + root @ standard)
+    return np.hstack([centre, root.reshape(-1, 4), shapes / shapes.sum(axis=1, keepdims=True)])
+
+
+def decode(codes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    if len(shape) == 1:
+        return line.decode(codes, shape)
+    offsets = np.indices(shape).reshape(2, -1) - codes[:, :2, None]
+    standard = _matrix_power(codes[:, 2:6].reshape(-1, 2, 2), -1) @ offsets
+    images = _resample(
+        codes[:, 6:].reshape(-1, SHAPE_SIDE, SHAPE_SIDE), (standard + SHAPE_REACH) * PER_DEVIATION
+    )
+    return plane.positive(images.reshape(-1, *shape) + 1e-300)

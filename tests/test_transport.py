@@ -1,0 +1,148 @@
+import subprocess
+import sys
+
+import numpy as np
+import ot
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dimscope as ds
+from dimscope.data import families
+from dimscope.data.prepare import prepare
+from dimscope.data.simulated import simulate
+from dimscope.papers.transport_tangents import SIGNALS, tangent_errors
+from dimscope.transport import sinkhorn
+
+
+def column(*values):
+    return np.array(values, float)[:, None]
+
+
+def test_spikes():
+    assert ds.wasserstein(np.eye(10)[2], np.eye(10)[7]) == pytest.approx(5, abs=1e-9)
+    assert ds.transport_curve(np.eye(10)[2], np.eye(10)[7], [0.4])[0] == pytest.approx(
+        np.eye(10)[4], abs=1e-6
+    )
+
+
+@given(seed=st.integers(0, 2**32))
+def test_distance_on_a_line_matches_the_general_solver(seed):
+    f, g = families.two_bumps(np.random.default_rng(seed), 2)
+    exact = ot.emd2_1d(families.GRID, families.GRID, f / f.sum(), g / g.sum()) ** 0.5
+    assert ds.wasserstein(f, g) == pytest.approx(exact, rel=0.01)
+
+
+def test_the_curve_between_gaussians_is_gaussian():
+    curve = ds.transport_curve(families.bell(400, 20), 7 * families.bell(600, 60), [0, 0.25, 1])
+    np.testing.assert_allclose(curve, families.bell(column(400, 450, 600), column(20, 30, 60)), atol=2e-6)
+
+
+def test_gaussian_tangents_match_the_closed_form():
+    bundle = ds.tangent_bundle(SIGNALS)
+    assert tangent_errors(bundle.neighbours, bundle.tangents).max() < 0.015
+    assert (bundle.singular_values[:, 2] / bundle.singular_values[:, 1]).max() < 0.01
+
+
+def test_dtype_and_mass_do_not_matter(rng):
+    single = SIGNALS.astype(np.float32)
+    plain, scaled = (
+        ds.TransportDimension().fit(F) for F in (single, single.astype(float) * rng.uniform(1, 1e6, (35, 1)))
+    )
+    assert list(plain.dimension_pw_) == list(scaled.dimension_pw_) == [2] * 35
+    assert ds.wasserstein(*single[:2]) == pytest.approx(ds.wasserstein(*SIGNALS[:2]), rel=1e-6)
+
+
+def test_entropic_maps_match_the_general_solver(rng):
+    images = rng.uniform(0.1, 1, (2, 9, 12)) * np.array([np.ones(12), np.arange(1, 13) ** 2])[:, None]
+    images /= images.sum(axis=(1, 2), keepdims=True)
+    pixels = np.indices((9, 12)).reshape(2, -1).T.astype(float)
+    plan = ot.sinkhorn(*images.reshape(2, -1), ot.dist(pixels), 2.0, stopThr=1e-12)
+    found = sinkhorn.maps(images, np.array([[0, 1]]), 2.0)
+    np.testing.assert_allclose(found.reshape(2, -1), (plan @ pixels).T / plan.sum(axis=1), atol=1e-4)
+
+
+def test_a_shifted_image_moves_rigidly():
+    sigma = column(3, 3, 3)
+    start, middle, end = families.blob(column(18, 21, 24), column(18, 22, 26), sigma, sigma)
+    assert ds.wasserstein(start, end) == pytest.approx(10, rel=1e-4)
+    np.testing.assert_allclose(ds.transport_curve(start, end, [0.5])[0], middle, atol=1e-5)
+    down, across = np.indices(start.shape)
+    exact = start * (6 * (across - 18) + 8 * (down - 18)) / 9
+    found = ds.tangent_bundle([start, end], 1).tangents[0, 0]
+    assert np.linalg.norm(found - exact) < 0.06 * np.linalg.norm(exact)
+
+
+@pytest.mark.parametrize("seed", [11, 12, 13])
+@pytest.mark.parametrize(
+    ("family", "rows", "noise", "truth"),
+    [
+        ("gaussians", 35, 0.01, 2),
+        ("gaussians", 300, 0, 2),
+        ("shifts", 30, 0, 1),
+        ("laplace", 40, 0, 2),
+        ("skew-normal", 80, 0, 3),
+        ("round-blobs", 40, 0, 3),
+        ("round-blobs", 40, 0.01, 3),
+        ("blobs", 60, 0, 5),
+    ],
+)
+def test_known_dimensions(family, rows, noise, truth, seed):
+    assert ds.TransportDimension().fit(simulate(seed, family, rows, noise).values).dimension_ == truth
+
+
+@given(
+    seed=st.integers(0, 2**32),
+    rows=st.integers(12, 120),
+    case=st.sampled_from([("arc", 1), ("two-bumps", 3), ("two-bumps-grid", 3), ("pure-noise", 1001)]),
+)
+def test_hard_families_are_never_answered_wrongly(seed, rows, case):
+    fitted = ds.TransportDimension().fit(simulate(seed, case[0], rows).values)
+    assert fitted.dimension_ == case[1] or (
+        np.isnan(fitted.dimension_) and fitted.reason_.startswith("No answer")
+    )
+
+
+def test_copies_change_nothing():
+    assert list(ds.TransportDimension().fit(np.repeat(SIGNALS, 3, axis=0)).dimension_pw_) == [2] * 105
+    assert ds.TransportDimension().fit(np.repeat(SIGNALS[:1], 9, axis=0)).dimension_ == 0
+
+
+def test_real_dice(real_data):
+    images = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}}).values
+    assert [ds.TransportDimension().fit(images[:rows]).dimension_ for rows in (60, 860)] == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (0 * SIGNALS[4], "zeros"),
+        (-SIGNALS[4], "below zero"),
+        (SIGNALS[4] - 0.003, "below zero"),
+        (SIGNALS[4] * np.nan, "NaN"),
+        (SIGNALS[4, 1:], "1000 values"),
+    ],
+)
+def test_a_bad_signal_is_named(row, message):
+    with pytest.raises(ValueError, match=f"row 4.*{message}"):
+        ds.TransportDimension().fit([*SIGNALS[:4], row, *SIGNALS[5:]])
+
+
+def test_too_few_signals():
+    with pytest.raises(ValueError, match="3 rows"):
+        ds.TransportDimension().fit(SIGNALS[:3])
+
+
+def test_heavy_libraries_load_only_when_needed():
+    program = (
+        "import sys, dimscope as ds; ds.TransportDimension; ds.spread_profile([0, 1]);"
+        "print({'torch', 'ot', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_mass_that_crosses_a_wide_gap_converges(rng):
+    x, weight = families.uniform(rng, 12, (5, 8), (0.2, 0.8))
+    y, sigma = np.full((12, 1), 24.0), np.full((12, 1), 1.0)
+    images = weight[:, None] * families.blob(x, y, sigma, sigma) + (1 - weight[:, None]) * families.blob(x + 34, y, sigma, sigma)
+    assert not ds.TransportDimension().fit(images).dimension_ > 2
