@@ -15,6 +15,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/spread_paper.smk"
 include: "workflow/rules/transport_paper.smk"
+include: "workflow/rules/estimator.smk"
 include: "workflow/rules/results.smk"
 
 

@@ -39,7 +39,7 @@ datasets:
     samples: [global, local]
     smoothing: 0.006
     expected_dimension: 3
-    methods: [spread, transport]
+    methods: [estimate, spread, transport]
 
   # Simulated signals and images
   gaussians: &family

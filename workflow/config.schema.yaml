@@ -29,6 +29,11 @@ properties:
     description: The data sets to measure besides. By default, all that are not `on_demand`.
     type: array
     items: {type: string}
+  calibration_clouds:
+    description: How many clouds the `calibration` target simulates.
+    type: integer
+    minimum: 50
+    default: 32000
   datasets:
     description: The catalogue. A name may hold letters, digits, single spaces, `-`, `_` and `.`.
     type: object
@@ -159,10 +164,10 @@ properties:
         methods:
           description: What to measure. `transport` and `chart` need rows that are signals or images.
           type: array
-          items: {enum: [spread, transport, chart]}
+          items: {enum: [estimate, spread, transport, chart]}
           minItems: 1
           uniqueItems: true
-          default: [spread]
+          default: [estimate, spread]
         expected_dimension:
           description: The true dimension, if you know it. It is shown beside the results and never used by them.
           type: number
@@ -197,6 +202,30 @@ properties:
         minItems: 1
         maxItems: 6
         default: [10, 40, 160, 640, 2560]
+      controls:
+        description: Each control changes one thing about the smoothed global sample.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          enabled: {description: Whether to run them., type: boolean, default: true}
+          smoothing:
+            description: Other shares of the sample to smooth over.
+            type: array
+            items: {type: number, exclusiveMinimum: 0, maximum: 1}
+            default: [0.001, 0.006, 0.03, 0.15]
+          sizes:
+            description: Smaller sample sizes.
+            type: array
+            items: {type: integer, minimum: 10}
+            default: [1000, 2000, 4000, 8000]
+          factors:
+            description: Dimensions of the factor models.
+            type: array
+            items: {type: integer, minimum: 1, maximum: 50}
+            minItems: 1
+            default: [3, 5, 8, 10]
+          repeats: {description: Further seeds and centres., type: integer, minimum: 1, default: 3}
       noisy_line:
         description: The points of Figure 2.
         type: object

@@ -30,4 +30,6 @@ def code(script: str, module: str | None = None) -> str:
         if (file := pending.pop()) not in seen:
             seen.add(file)
             pending += _imports(file)
+    if PACKAGE / "estimate" / "calibration.py" in seen:
+        seen.add(PACKAGE / "estimate" / "calibration.json")
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(seen))).hexdigest()[:16]

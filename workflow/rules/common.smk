@@ -42,17 +42,27 @@ def source_files(wildcards):
     return [f"results/downloads/{entry.download}.json"] if entry.download else entry.sources
 
 
-def profile_files(entry, suffix, samples=None):
+def variant_files(folder, entry, suffix, samples=None):
     return [
-        f"results/profiles/{entry.name}/{sample}-{variant}.{suffix}"
+        f"results/{folder}/{entry.name}/{sample}-{variant}.{suffix}"
         for sample in samples or entry.settings["samples"]
         for variant in entry.variants
     ]
 
 
+def curves_if_measured(wildcards):
+    entry = entry_of(wildcards)
+    return variant_files("profiles", entry, "tsv", [wildcards.sample]) if "spread" in entry.settings["methods"] else []
+
+
+def control_inputs(wildcards):
+    name = SELECTED[SPREAD[wildcards.role]].name
+    return [f"results/data/{name}/prepared", f"results/profiles/{name}/global-smoothed.json"]
+
+
 def spread_curves(wildcards):
     role, sample = SPREAD_SAMPLES[wildcards.number]
-    return profile_files(SELECTED[SPREAD[role]], "tsv", [sample])
+    return variant_files("profiles", SELECTED[SPREAD[role]], "tsv", [sample])
 
 
 def spread_examples(wildcards):
@@ -63,7 +73,7 @@ def spread_examples(wildcards):
 
 
 def plot_code(wildcards):
-    return code("plot", f"plots.{FIGURES[wildcards.figure].partition('.')[0]}")
+    return code("plot", f"plots.{PLOTS[wildcards.figure].partition('.')[0]}")
 
 
 def memory(base, per_input_mb=0):
@@ -72,7 +82,7 @@ def memory(base, per_input_mb=0):
 
 def final_results(wildcards):
     figures = [f"results/figures/{name}.{suffix}" for name in FIGURES for suffix in ("tsv", "png", "pdf")]
-    return [*figures, *RECORDS, "results/claims.tsv"]
+    return [*figures, "results/claims.tsv", "results/summary.tsv"]
 
 
 def forget_problems():

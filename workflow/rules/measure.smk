@@ -2,12 +2,19 @@
 
 for entry in ENTRIES.values():
     for kind in entry.settings["samples"]:
-        if "spread" in entry.settings["methods"]:
-            FIGURES[f"datasets/{entry.name}/{kind}"] = "spread.profile"
-        if "chart" in entry.settings["methods"]:
-            FIGURES[f"datasets/{entry.name}/{kind}-chart"] = "koopman.coordinates"
-        if "transport" in entry.settings["methods"]:
-            RECORDS.append(f"results/transport/{entry.name}/{kind}.json")
+        methods, stem = entry.settings["methods"], f"{entry.name}/{kind}"
+        if "estimate" in methods:
+            FIGURES[f"datasets/{stem}-scale"] = "estimates.scale"
+            RECORDS += variant_files("estimates", entry, "json", [kind])
+        if "spread" in methods:
+            if "estimate" not in methods:
+                FIGURES[f"datasets/{stem}"] = "spread.profile"
+            RECORDS += variant_files("profiles", entry, "json", [kind])
+        if "transport" in methods:
+            RECORDS.append(f"results/transport/{stem}.json")
+        if "chart" in methods:
+            FIGURES[f"datasets/{stem}-chart"] = "koopman.coordinates"
+            RECORDS.append(f"results/charts/{stem}.json")
 
 
 rule profile:
@@ -32,7 +39,7 @@ rule profile:
 
 rule profile_table:
     input:
-        lambda wildcards: profile_files(entry_of(wildcards), "tsv", [wildcards.sample]),
+        lambda wildcards: variant_files("profiles", entry_of(wildcards), "tsv", [wildcards.sample]),
     output:
         "results/figures/datasets/{dataset}/{sample}.tsv",
     log:
@@ -90,3 +97,44 @@ rule chart:
         code=code("chart"),
     script:
         "../../scripts/chart.py"
+
+
+rule estimate:
+    input:
+        "results/data/{dataset}/{sample}-{variant}",
+    output:
+        record="results/estimates/{dataset}/{sample}-{variant}.json",
+        table="results/pointwise/{dataset}/{sample}-{variant}.tsv",
+    log:
+        "results/logs/estimate/{dataset}/{sample}-{variant}.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: 8
+    resources:
+        mem_mb=memory(2000),
+        runtime=30,
+    params:
+        seed=SEED,
+        code=code("estimate"),
+    script:
+        "../../scripts/estimate.py"
+
+
+rule scale_table:
+    input:
+        estimates=lambda wildcards: variant_files("estimates", entry_of(wildcards), "json", [wildcards.sample]),
+        curves=curves_if_measured,
+    output:
+        "results/figures/datasets/{dataset}/{sample}-scale.tsv",
+    log:
+        "results/logs/scale_table/{dataset}/{sample}.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        code=code("scale_table"),
+    script:
+        "../../scripts/scale_table.py"

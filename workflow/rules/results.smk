@@ -1,5 +1,7 @@
 # Figures from their tables, and the tables that gather the whole run.
 
+PLOTS = FIGURES | {"benchmark": "estimates.benchmark"}
+
 
 rule plot:
     input:
@@ -16,7 +18,7 @@ rule plot:
         mem_mb=memory(1000),
         runtime=10,
     params:
-        plot=lambda wildcards: FIGURES[wildcards.figure],
+        plot=lambda wildcards: PLOTS[wildcards.figure],
         code=plot_code,
     script:
         "../../scripts/plot.py"
@@ -39,3 +41,23 @@ rule claims:
         columns=["paper", "claim", "dataset", "data", "expected", "measured", "verdict"],
     script:
         "../../scripts/stack.py"
+
+
+rule summary:
+    input:
+        RECORDS,
+    output:
+        "results/summary.tsv",
+    log:
+        "results/logs/summary.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        expected={name: entry.settings.get("expected_dimension") for name, entry in ENTRIES.items()},
+        code=code("summary"),
+    script:
+        "../../scripts/summary.py"

@@ -16,6 +16,10 @@ if "spread" in SETTINGS["papers"]:
     if "smoothed" in SELECTED[SPREAD["images"]].variants:
         FIGURES["spread/figure5"] = "spread.examples"
     CLAIMS += [f"results/claims/spread-{part}.tsv" for part in ("theory", "survey", "images")]
+    for role in ("survey", "images") if SPREAD["controls"]["enabled"] else ():
+        if "smoothed" in SELECTED[SPREAD[role]].variants:
+            FIGURES[f"spread/controls-{role}"] = "estimates.controls"
+            CLAIMS.append(f"results/claims/controls-{role}.tsv")
 
 
 rule spread_theory:
@@ -78,7 +82,7 @@ rule spread_examples:
 
 rule spread_claims:
     input:
-        lambda wildcards: profile_files(SELECTED[SPREAD[wildcards.role]], "json"),
+        lambda wildcards: variant_files("profiles", SELECTED[SPREAD[wildcards.role]], "json"),
     output:
         "results/claims/spread-{role,survey|images}.tsv",
     log:
@@ -93,3 +97,24 @@ rule spread_claims:
         code=code("spread_claims"),
     script:
         "../../scripts/spread_claims.py"
+
+
+rule controls:
+    input:
+        control_inputs,
+    output:
+        table="results/figures/spread/controls-{role}.tsv",
+        claims="results/claims/controls-{role}.tsv",
+    log:
+        "results/logs/controls/{role}.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: 8
+    resources:
+        mem_mb=memory(2500),
+        runtime=60,
+    params:
+        settings=SPREAD["controls"],
+        code=code("controls"),
+    script:
+        "../../scripts/controls.py"

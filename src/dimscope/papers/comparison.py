@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dimscope.data.store import Dataset, Record
+from dimscope.estimate.estimator import IntrinsicDimension
 from dimscope.papers.claims import dimension_claim
 from dimscope.pipeline.peers import PEERS
 from dimscope.spread.profile import spread_profile
@@ -16,6 +17,7 @@ def compare(
     for data, transport, truth in zip(samples, transports, truths):
         points, profile = data.points.astype(float), spread_profile(data.points)
         found = {"transport": transport["dimension"] or np.nan, "spread peak": profile.peak}
+        found["calibrated"] = IntrinsicDimension(random_state=transport["sample_seed"]).fit(points).dimension_
         found |= {name: PEERS[name](points) for name in ("local PCA", "MLE", "TwoNN")}
         origin = {
             "dataset": transport["dataset"],

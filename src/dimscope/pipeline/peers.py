@@ -12,9 +12,9 @@ PCA_CENTRES = 50
 
 
 def local_pca(points: np.ndarray) -> float:
-    """The mean over 50 neighbourhoods. The library's own `fit` would take all the points as one."""
+    """The mean over about 50 neighbourhoods. The library's own `fit` would take all the points as one."""
     finder = NearestNeighbors(n_neighbors=min(PCA_NEIGHBOURS, len(points))).fit(points)
-    groups = finder.kneighbors(points[:PCA_CENTRES], return_distance=False)
+    groups = finder.kneighbors(points[:: max(1, len(points) // PCA_CENTRES)], return_distance=False)
     return float(np.mean([skdim.id.lPCA().fit(points[group]).dimension_ for group in groups]))
 
 

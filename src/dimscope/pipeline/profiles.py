@@ -32,6 +32,24 @@ def readings(profile: SpreadProfile) -> Record:
     }
 
 
+def peak_sentence(profile: SpreadProfile, k: int | None = None) -> str:
+    if k is None:
+        sentence = f"The spread dimension, which looks at all scales of the raw data, peaks at {profile.peak:.2f}."
+    else:
+        sentence = (
+            f"With each point averaged over its {k:,} nearest, which hides noise and fine detail, the broad shape "
+            f"that remains has a spread dimension of {profile.peak:.2f}."
+        )
+    if profile.peak_is_lower_bound:
+        sentence += f" That is a lower bound: {profile.n_points:,} points can show at most {profile.ceiling:.2f}."
+    return sentence
+
+
+def profile_record(profile: SpreadProfile, record: Record) -> Record:
+    found = {"method": "spread", "dimension": profile.peak, "reason": peak_sentence(profile, record.get("k"))}
+    return record | found | readings(profile)
+
+
 def curve_table(profile: SpreadProfile, record: Record) -> pd.DataFrame:
     """The curves, with the readings that a figure marks on them."""
     curves = {

@@ -1,0 +1,9 @@
+from _job import running
+
+import pandas as pd
+
+from dimscope.data.store import read_table, write_table
+from dimscope.pipeline.benchmark import overview
+
+with running() as job:
+    write_table(overview(pd.concat(map(read_table, job.inputs), ignore_index=True)), job.output())

@@ -1,0 +1,9 @@
+from _job import running
+
+import numpy as np
+
+from dimscope.estimate.fitting import fit
+
+with running() as job:
+    fitted, about = fit(np.vstack([np.load(file) for file in job.inputs]), job.params.seed)
+    fitted.save(job.output(), about)

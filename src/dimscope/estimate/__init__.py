@@ -1,0 +1,1 @@
+"""The calibrated estimate of intrinsic dimension."""

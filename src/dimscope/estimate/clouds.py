@@ -1,0 +1,63 @@
+"""The simulated clouds of known dimension that the estimate is calibrated on."""
+
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from dimscope.estimate import latents
+from dimscope.estimate.bends import BENDS, sensors
+from dimscope.estimate.latents import Generator, log_uniform
+
+HIGHEST_DIMENSION = 110
+FEWEST_POINTS, MOST_POINTS = 80, 20_000
+MOST_CELLS = 600_000
+
+
+def _pick(rng: Generator, choices: dict[Any, float] | dict[Any, int]) -> Any:
+    weights = np.array(list(choices.values()))
+    return list(choices)[rng.choice(len(weights), p=weights / weights.sum())]
+
+
+def _spacing(points: np.ndarray, rank: int) -> float:
+    return float(np.median(np.partition(cdist(points[:12], points), rank)[:, rank]))
+
+
+def _standard(points: np.ndarray) -> np.ndarray:
+    points = points - points.mean(axis=0)
+    return points / points.std()
+
+
+def _stretched(rng: Generator, points: np.ndarray) -> np.ndarray:
+    width, contrast = points.shape[1], log_uniform(rng, 1.2, 15)
+    places = (rng.random(width), np.linspace(0, 1, width), np.log1p(np.arange(width)) / np.log(width + 0.1))
+    return points * contrast ** -places[rng.integers(3)][rng.permutation(width)]
+
+
+def cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
+    """Points, their metric and their dimension."""
+    d = round(log_uniform(rng, 0.8, HIGHEST_DIMENSION if rng.random() < 0.55 else 30))
+    n = round(log_uniform(rng, *((FEWEST_POINTS, MOST_POINTS) if rng.random() < 0.5 else (400, 4000))))
+    if d <= 4 and rng.random() < 0.06:
+        points, truth = latents.dust(rng, n, d)
+        return points, "euclidean", truth
+    points = _standard(_pick(rng, latents.LAWS)(rng, n, d))
+    if rng.random() < 0.35:
+        points = _stretched(rng, points)
+    for _ in range(_pick(rng, {0: 3, 1: 5.5, 2: 1.5})):
+        points = _standard(points)
+        bend = _pick(rng, BENDS | ({sensors: 0} if points.shape[1] > 10 else {}))
+        if points.size <= MOST_CELLS and points.shape[1] <= 120:
+            # The turn that one step to the nearest neighbour makes, along one direction.
+            turn = log_uniform(rng, 0.03, 0.3) if rng.random() < 0.35 else rng.uniform(0.2, 1.5)
+            step = _spacing(points, 1) / np.sqrt(points.shape[1]) + 1e-6
+            points = bend(rng, points, min(turn / step / (1 + 2 / d**2), log_uniform(rng, 1.5, 40)))
+    if rng.random() < 0.15:
+        points = points @ rng.standard_normal((points.shape[1], round(points.shape[1] * log_uniform(rng, 1.3, 4)) + 1))
+    metric = _pick(rng, {"euclidean": 92, "cityblock": 6, "chebyshev": 2}) if points.size < MOST_CELLS / 4 else "euclidean"
+    if rng.random() < 0.4:
+        size = _spacing(points, 1) * rng.uniform(0.01, 0.6) if rng.random() < 0.7 else _spacing(points, 40) * log_uniform(rng, 0.02, 0.6)
+        extra = 0 if rng.random() < 0.5 else round(log_uniform(rng, 1, 100))
+        points = np.pad(points, ((0, 0), (0, extra)))
+        points += size / np.sqrt(points.shape[1]) * rng.standard_normal(points.shape)
+    return points, metric, d

@@ -1,0 +1,96 @@
+"""The calibrated estimate of a metric space's dimension."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dimscope.checks import InputError
+from dimscope.estimate import calibration
+from dimscope.estimate.statistics import ANCHORS, describe, inverse_dimensions
+from dimscope.estimate.twins import without_twins
+from dimscope.geometry.base import MetricSpace
+from dimscope.geometry.neighbours import nearest
+
+POOL = 20_000  # the most points that the calibration knows; more are sampled
+FEWEST_POINTS = 80
+HIGHEST_DIMENSION = 100
+LOCAL_NEIGHBOURS = 20
+
+
+@dataclass(frozen=True)
+class Estimate:
+    dimension: float
+    interval: tuple[float, float]
+    calibrated: bool
+    notes: list[str]
+
+
+def _local_inverses(space: MetricSpace, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The estimates of 1/d from as many neighbours as each row has (NaN for too few), and those neighbours."""
+    radii, neighbours = nearest(space, LOCAL_NEIGHBOURS, rows)
+    counts, inverses = np.isfinite(radii).sum(axis=1), np.full(len(radii), np.nan)
+    for k in np.unique(counts[counts > 1]):
+        inverses[counts == k] = inverse_dimensions(radii[counts == k], k)
+    return inverses, neighbours
+
+
+def _plain_estimate(space: MetricSpace) -> float:
+    """Levina and Bickel's estimate, which needs no calibration and runs low in high dimensions."""
+    inverses = _local_inverses(space, np.arange(min(space.n, ANCHORS)))[0]
+    if np.isnan(inverses).all():
+        raise InputError("no point has two others at a finite distance, so there is no dimension to estimate")
+    return float(min(1 / max(np.nanmean(inverses), 1e-9), space.n - 1))
+
+
+def _uncalibrated(dimension: float, low: float, high: float, why: str, notes: list[str]) -> Estimate:
+    return Estimate(dimension, (low, high), False, [*notes, f"{why}, so the estimate is rough and its interval wide."])
+
+
+def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
+    if space.n <= 2:
+        return Estimate(0.0, (0.0, space.n - 1.0), False, [*notes, f"There are only {space.n} distinct point(s)."])
+    if space.n < FEWEST_POINTS or (statistics := describe(space)) is None:
+        plain = _plain_estimate(space)
+        why = f"Fewer than {FEWEST_POINTS} distinct points lie within reach of each other"
+        return _uncalibrated(plain, plain / 1.7, plain * max(2, np.sqrt(plain)), why, notes)
+
+    fitted = calibration.load(file)
+    log, error, strangeness = (float(each[0]) for each in fitted.predict(statistics[None]))
+    dimension, reach = float(np.exp(log)), float(np.exp(max(fitted.reach * error, calibration.LEAST_ERROR)))
+    if strangeness > fitted.strangest:
+        plain = _plain_estimate(space)
+        low, high = min(plain / 1.5, dimension / reach), max(plain * 1.5, dimension * reach)
+        return _uncalibrated(plain, low, high, "The data are unlike any that the estimate was calibrated on", notes)
+    if dimension > HIGHEST_DIMENSION * (1 + calibration.LEAST_ERROR):
+        why = f"The calibration ends at dimension {HIGHEST_DIMENSION}"
+        return _uncalibrated(dimension, min(dimension / reach, HIGHEST_DIMENSION), max(3 * dimension, space.n - 1), why, notes)
+    return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
+
+
+def estimate(space: MetricSpace, order: np.ndarray, file: Path = calibration.SHIPPED) -> Estimate:
+    """`order` is a random permutation of the rows."""
+    pool = space.unsquared().subset(order[:POOL])
+    distinct, notes = without_twins(pool)[0], []
+    if distinct.n < pool.n:
+        notes.append(f"{pool.n - distinct.n:,} of {pool.n:,} points are copies or near-copies and count once.")
+    found = _estimate(distinct, notes, file)
+    low, high = (min(float(end), space.most_dimensions) for end in found.interval)
+    return Estimate(min(found.dimension, space.most_dimensions), (low, high), found.calibrated, found.notes)
+
+
+def pointwise(space: MetricSpace, order: np.ndarray, dimension: float) -> np.ndarray:
+    """The Levina-Bickel estimate around each point, with the bias taken out that it shows overall.
+
+    That bias grows with the dimension, so it is removed in proportion to the logarithm.
+    """
+    found = np.zeros(space.n)
+    for rows in np.array_split(order, -(-space.n // POOL)):
+        part, places = without_twins(space.unsquared().subset(rows))
+        if part.n > 2:
+            inverses, neighbours = _local_inverses(part)
+            local = -np.log(np.maximum((inverses + inverses[neighbours[:, :9]].sum(axis=1)) / 10, 1 / part.n))
+            overall = -np.log(np.nanmean(np.exp(-local)))
+            share = np.clip(local / overall, 0, 1.5) if overall > 0.3 else 1
+            found[rows] = np.exp(local + share * (np.log(dimension) - overall))[places]
+    return np.minimum(found, space.most_dimensions)
