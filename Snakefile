@@ -10,6 +10,12 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 configfile: Path(workflow.basedir, "config.yaml")
 
 
+# Run from another folder, that folder's config is laid over the one above.
+if Path("config.yaml").exists():
+
+    configfile: "config.yaml"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/measure.smk"
@@ -22,7 +28,9 @@ include: "workflow/rules/results.smk"
 rule all:
     default_target: True
     input:
-        final_results,
+        "results/report.html",
+        "results/summary.tsv",
+        expand("results/figures/{name}.{suffix}", name=FIGURES, suffix=["tsv", "pdf"]),
 
 
 onstart:

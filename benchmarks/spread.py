@@ -21,9 +21,7 @@ def appendix_dimension(distances: np.ndarray, t: float) -> float:
 def appendix_seconds(points: np.ndarray) -> float:
     """For 200 scales: the best of three scales around the peak, multiplied. The distances come free."""
     distances, peak = pairwise_distances(points), ds.spread_profile(points).peak_scale
-    return 200 * min(
-        seconds(lambda t=t: appendix_dimension(distances, t), 1) for t in (peak / 3, peak, 2 * peak)
-    )
+    return 200 * min(seconds(lambda t=t: appendix_dimension(distances, t), 1) for t in (peak / 3, peak, 2 * peak))
 
 
 def compare(shape: tuple[int, int]) -> None:

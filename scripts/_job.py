@@ -33,9 +33,7 @@ class Job:
         self.config = snakemake.config
         self.inputs = [Path(path) for path in snakemake.input]
         self._declared = snakemake.output
-        self.drafts = {
-            Path(path): Path(path).with_name(f".draft-{Path(path).name}") for path in snakemake.output
-        }
+        self.drafts = {Path(path): Path(path).with_name(f".draft-{Path(path).name}") for path in snakemake.output}
 
     def output(self, name: str | int = 0) -> Path:
         """Where to write an output. It gets its real name when the job has succeeded."""
@@ -52,9 +50,7 @@ def running() -> Iterator[Job]:
 
     snakemake = sys.modules["__main__"].snakemake
     log, job = snakemake.log[0], Job(snakemake)
-    logging.basicConfig(
-        filename=log, filemode="w", format="%(asctime)s %(message)s", encoding="utf-8", force=True
-    )
+    logging.basicConfig(filename=log, filemode="w", format="%(asctime)s %(message)s", encoding="utf-8", force=True)
     logging.captureWarnings(True)
     logging.warning("%s: %s to %s", snakemake.rule, list(job.input), list(snakemake.output))
     job.discard_drafts()

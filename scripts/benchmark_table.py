@@ -1,6 +1,5 @@
-from _job import running
-
 import pandas as pd
+from _job import running
 
 from dimscope.data.store import read_table, write_table
 from dimscope.pipeline.benchmark import overview

@@ -9,12 +9,8 @@ with running() as job:
     chart = KoopmanChart(job.params.dimension, device=job.params.device, random_state=job.params.seed)
     coordinates = chart.fit_transform(data.values)
     chart.save(job.output("chart"))
-    write_table(
-        by_row(data, **{f"z{c + 1}": column for c, column in enumerate(coordinates.T)}), job.output("table")
-    )
-    fit = (
-        f"Tangent residual {chart.residual_:.3f}; signals come back within {chart.reconstruction_error_:.2%}."
-    )
+    write_table(by_row(data, **{f"z{c + 1}": column for c, column in enumerate(coordinates.T)}), job.output("table"))
+    fit = f"Tangent residual {chart.residual_:.3f}; signals come back within {chart.reconstruction_error_:.2%}."
     found = {
         "method": "chart",
         "n_points": len(data),

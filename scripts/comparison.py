@@ -11,8 +11,7 @@ from dimscope.pipeline.sampling import thinned
 with running() as job:
     records = [read_record(Path(file)) for file in job.input.records]
     samples = [
-        thinned(Dataset.load(Path(folder)), record["n_points"])
-        for folder, record in zip(job.input.samples, records)
+        thinned(Dataset.load(Path(folder)), record["n_points"]) for folder, record in zip(job.input.samples, records)
     ]
     table, claims = compare(samples, records, job.params.truths)
     write_table(table, job.output("table"))

@@ -1,6 +1,5 @@
-from _job import running
-
 import pandas as pd
+from _job import running
 
 from dimscope.data.store import Dataset, read_record, write_table
 from dimscope.papers.claims import COLUMNS

@@ -1,21 +1,21 @@
+from dataclasses import replace
 from pathlib import Path
 
 from _job import running, tell
 
-from dimscope.data.prepare import prepare
+from dimscope.data.prepare import prepare, standardised
 from dimscope.data.simulated import simulate
 from dimscope.data.store import read_record
 
 with running() as job:
     settings, name = job.params.settings, job.wildcards.dataset
     if "simulate" in settings:
-        data = simulate(job.params.seed, **settings["simulate"])
+        data = simulate(job.params.seed, **settings["simulate"]).noting(metric=settings.get("metric", "euclidean"))
+        data = replace(data, values=standardised(data.values)) if settings.get("standardise") else data
     elif job.params.downloaded:
         download = read_record(job.inputs[0])
         data = prepare([Path(file) for file in download["files"]], settings).noting(urls=download["urls"])
     else:
         data = prepare(job.inputs, settings)
-    data.noting(dataset=name, data=job.params.data, metric=settings["metric"], settings=settings).save(
-        job.output()
-    )
+    data.noting(dataset=name, data=job.params.data, settings=settings).save(job.output())
     tell([f"{name}: {note}" for note in data.record["notes"]])

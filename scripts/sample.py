@@ -7,10 +7,4 @@ with running() as job:
     data = Dataset.load(job.inputs[0])
     drawn = sample(data, job.wildcards.sample, job.params.sample_size, job.params.seed)
     drawn.save(job.output())
-    tell(
-        [
-            f"{job.wildcards.dataset}: {note}"
-            for note in drawn.record["notes"]
-            if note not in data.record["notes"]
-        ]
-    )
+    tell([f"{job.wildcards.dataset}: {note}" for note in drawn.record["notes"] if note not in data.record["notes"]])

@@ -1,11 +1,9 @@
-from _job import running
-
 from pathlib import Path
 
 import pandas as pd
+from _job import running
 
-from dimscope.data.store import read_record, read_table, write_table
-from dimscope.pipeline.tables import labels
+from dimscope.data.store import labels, read_record, read_table, write_table
 
 with running() as job:
     records = [read_record(Path(file)) for file in job.input.estimates]

@@ -1,6 +1,5 @@
-from _job import running
-
 import numpy as np
+from _job import running
 
 from dimscope.estimate.simulation import simulate_cases
 

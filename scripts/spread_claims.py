@@ -5,6 +5,4 @@ from dimscope.data.store import read_record, write_table
 from dimscope.papers.spread_data import data_claims
 
 with running() as job:
-    write_table(
-        pd.DataFrame(data_claims(job.wildcards.role, list(map(read_record, job.inputs)))), job.output()
-    )
+    write_table(pd.DataFrame(data_claims(job.wildcards.role, list(map(read_record, job.inputs)))), job.output())

@@ -61,9 +61,7 @@ def big5_replica(rng, rows, null_rows, skipping_rows):
 def dice_replica(rng, records):
     """A shard, and its images with label 1."""
     labels, images = rng.integers(1, 13, records, dtype=np.uint8), dice.simulate(rng, records)
-    return gzip.compress(np.column_stack([labels, images.reshape(records, -1)]).tobytes(), 1), images[
-        labels == 1
-    ]
+    return gzip.compress(np.column_stack([labels, images.reshape(records, -1)]).tobytes(), 1), images[labels == 1]
 
 
 class Server(ThreadingHTTPServer):
@@ -108,9 +106,7 @@ class Workflow:
 
     def __init__(self, folder, root=ROOT):
         self.folder, self.root, self.results = folder, root, folder / "results"
-        self.environment = os.environ | {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        }
+        self.environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
     def command(self, config, *arguments):
         (self.folder / "test.yaml").write_text(config if isinstance(config, str) else yaml.safe_dump(config))

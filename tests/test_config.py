@@ -3,7 +3,7 @@ import yaml
 from catalogue import select
 from helpers import ROOT
 from reference import reference
-from settings import ConfigError, validated
+from settings import ConfigError, refuse_repeated_keys, validated
 
 
 def settings_with(text):
@@ -57,3 +57,9 @@ def test_a_local_file_is_used_even_offline(tmp_path):
 
 def test_the_reference_follows_the_schema():
     assert (ROOT / "docs" / "config.md").read_text() == reference(), "run `make docs`"
+
+
+def test_a_repeated_key_is_refused(tmp_path):
+    (tmp_path / "config.yaml").write_text("datasets:\n  a: {source: x}\nseed: 1\ndatasets:\n  b: {source: y}\n")
+    with pytest.raises(ConfigError, match="datasets: line 4"):
+        refuse_repeated_keys(tmp_path / "config.yaml")

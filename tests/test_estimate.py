@@ -52,7 +52,11 @@ def test_the_shipped_calibration_fits_the_simulations_as_they_are_now():
 
 def test_unit_offset_dtype_and_a_distance_matrix_give_the_same_answer(rng):
     points = set_aside(rng, "robot arm", 600)
-    others = [fit(1e-9 * points + 1e-5), fit(points.astype(np.float32)), fit(squareform(pdist(points)), metric="precomputed")]
+    others = [
+        fit(1e-9 * points + 1e-5),
+        fit(points.astype(np.float32)),
+        fit(squareform(pdist(points)), metric="precomputed"),
+    ]
     assert [each.dimension_ for each in others] == pytest.approx([fit(points).dimension_] * 3, rel=1e-3)
 
 
@@ -61,7 +65,9 @@ def test_other_metrics(rng, metric, truth):
     assert fit(rng.normal(size=(2000, 6)), metric=metric).dimension_ == pytest.approx(truth, rel=0.1)
 
 
-@pytest.mark.parametrize(("copies", "share", "jitter"), [(2, 1, 0), (2, 0.2, 1e-4), (5, 1, 1e-3), (25, 1, 1e-4), (100, 1, 0)])
+@pytest.mark.parametrize(
+    ("copies", "share", "jitter"), [(2, 1, 0), (2, 0.2, 1e-4), (5, 1, 1e-3), (25, 1, 1e-4), (100, 1, 0)]
+)
 def test_copies_and_near_copies_count_once(rng, copies, share, jitter):
     points = np.pad(rng.uniform(size=(int(400 / share), 4)), ((0, 0), (0, 4)))
     points = np.vstack([points, *[points[:400]] * (copies - 1)])

@@ -66,15 +66,11 @@ def test_the_same_defaults_chart_other_families(rng, family, ranges):
 
 def test_a_seed_fixes_the_chart_and_a_saved_one_comes_back(rough_chart, tmp_path):
     coordinates = rough_chart.transform(SIGNALS)
-    np.testing.assert_array_equal(
-        ds.KoopmanChart(steps=300, random_state=1).fit_transform(SIGNALS), coordinates
-    )
+    np.testing.assert_array_equal(ds.KoopmanChart(steps=300, random_state=1).fit_transform(SIGNALS), coordinates)
     rough_chart.save(tmp_path / "chart")
     loaded = ds.KoopmanChart.load(tmp_path / "chart")
     np.testing.assert_array_equal(loaded.transform(SIGNALS), coordinates)
-    np.testing.assert_array_equal(
-        loaded.inverse_transform(coordinates), rough_chart.inverse_transform(coordinates)
-    )
+    np.testing.assert_array_equal(loaded.inverse_transform(coordinates), rough_chart.inverse_transform(coordinates))
     assert loaded.get_params() == rough_chart.get_params()
 
 

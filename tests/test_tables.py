@@ -48,6 +48,8 @@ SAME_TABLE = {
     "a trailing delimiter": "a,b,c,d\n" + lines("{row},\n"),
     "spaces after commas": CLEAN.replace(",", ", "),
     "text and identifiers": "who,user_id,a,b,c,d,when\n" + lines('"P, {n}",{n}0{n}7,{row},2026-01-02\n'),
+    "dates with dots": "a,b,c,d,when\n" + lines("{row},05.01.2026\n"),
+    "a row of units": "a,b,c,d\nkg,-,m,s\n" + lines("{row}\n"),
     "row numbers": "n,a,b,c,d\n" + lines("{n},{row}\n"),
     "a row of totals": "who,a,b,c,d\n" + lines("p{n},{row}\n") + "Total,1,2,3,4\n",
 }

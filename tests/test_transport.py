@@ -21,9 +21,7 @@ def column(*values):
 
 def test_spikes():
     assert ds.wasserstein(np.eye(10)[2], np.eye(10)[7]) == pytest.approx(5, abs=1e-9)
-    assert ds.transport_curve(np.eye(10)[2], np.eye(10)[7], [0.4])[0] == pytest.approx(
-        np.eye(10)[4], abs=1e-6
-    )
+    assert ds.transport_curve(np.eye(10)[2], np.eye(10)[7], [0.4])[0] == pytest.approx(np.eye(10)[4], abs=1e-6)
 
 
 @given(seed=st.integers(0, 2**32))
@@ -98,9 +96,7 @@ def test_known_dimensions(family, rows, noise, truth, seed):
 )
 def test_hard_families_are_never_answered_wrongly(seed, rows, case):
     fitted = ds.TransportDimension().fit(simulate(seed, case[0], rows).values)
-    assert fitted.dimension_ == case[1] or (
-        np.isnan(fitted.dimension_) and fitted.reason_.startswith("No answer")
-    )
+    assert fitted.dimension_ == case[1] or (np.isnan(fitted.dimension_) and fitted.reason_.startswith("No answer"))
 
 
 def test_copies_change_nothing():
@@ -144,5 +140,7 @@ def test_heavy_libraries_load_only_when_needed():
 def test_mass_that_crosses_a_wide_gap_converges(rng):
     x, weight = families.uniform(rng, 12, (5, 8), (0.2, 0.8))
     y, sigma = np.full((12, 1), 24.0), np.full((12, 1), 1.0)
-    images = weight[:, None] * families.blob(x, y, sigma, sigma) + (1 - weight[:, None]) * families.blob(x + 34, y, sigma, sigma)
+    images = weight[:, None] * families.blob(x, y, sigma, sigma) + (1 - weight[:, None]) * families.blob(
+        x + 34, y, sigma, sigma
+    )
     assert not ds.TransportDimension().fit(images).dimension_ > 2

@@ -53,9 +53,9 @@ def test_a_failed_download_holds_up_only_what_needs_it(workflow, server, rng):
     assert output.count(f"Could not download {server.url}/snakeeyes_09.dat.gz") == 1
     assert "offline=true" in output
     assert "Traceback" not in output
-    assert [(workflow.results / f"figures/spread/figure{n}.png").exists() for n in range(1, 8)] == [
-        True
-    ] * 4 + [False] * 3
+    assert [(workflow.results / f"figures/spread/figure{n}.png").exists() for n in range(1, 8)] == [True] * 4 + [
+        False
+    ] * 3
 
     server.files["snakeeyes_09.dat.gz"], _ = dice_replica(rng, 400)
     workflow.run(config)
@@ -82,9 +82,7 @@ def test_the_offline_run_draws_every_figure_once(workflow):
 def test_real_files_reach_the_papers_figures(workflow, real_data):
     sources = {"big5-2014": "big5-2014.csv", "dice": "snakeeyes_test.dat.gz"}
     datasets = {name: {"source": str(real_data / file)} for name, file in sources.items()}
-    output = workflow.run(
-        {"papers": ["spread"], "spread_paper": {"survey": "big5-2014"}, "datasets": datasets}
-    )
+    output = workflow.run({"papers": ["spread"], "spread_paper": {"survey": "big5-2014"}, "datasets": datasets})
     assert "takes all 860 rows" in output
     assert workflow.record("profiles/big5-2014/global-smoothed.json")["peak"] == pytest.approx(4.51, abs=0.01)
     assert workflow.record("profiles/dice/global-raw.json")["peak"] == pytest.approx(3.28, abs=0.005)

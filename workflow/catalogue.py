@@ -64,6 +64,17 @@ class Entry:
         return {key: value for key, value in self.settings.items() if key not in LATER_KEYS}
 
     @property
+    def listing(self) -> str:
+        """Changes when a file in a source folder does, which the folder's own date does not show."""
+        files = sorted(
+            file
+            for source in self.sources
+            if not is_url(source) and Path(source).is_dir()
+            for file in Path(source).rglob("*")
+        )
+        return hashlib.sha256(repr([(str(file), file.lstat().st_mtime_ns) for file in files]).encode()).hexdigest()[:12]
+
+    @property
     def variants(self) -> list[str]:
         return ["raw", "smoothed"] if "smoothing" in self.settings else ["raw"]
 

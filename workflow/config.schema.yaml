@@ -43,7 +43,7 @@ properties:
       additionalProperties: false
       properties:
         source:
-          description: A path or URL, or a list of them to be stacked. `{00..09}` counts.
+          description: A file, a folder of images or a URL, or a list of them to be stacked. `{00..09}` counts.
           type: [string, array]
           items: {type: string, minLength: 1}
           minItems: 1
@@ -89,10 +89,10 @@ properties:
                 description: Its size once unpacked.
                 type: integer
         format:
-          description: Needed only where the file's name does not tell.
-          enum: [snake-eyes]
+          description: Needed only where the file's name does not tell, as for an edge list.
+          enum: [edges, snake-eyes]
         member:
-          description: The file to read in an archive that holds several tables.
+          description: The sheet, array or archived file to read, where there are several.
           type: string
         delimiter:
           description: The character between values. By default it is found from the file.
@@ -139,11 +139,10 @@ properties:
           description: The column that holds each row's weight in the spread.
           type: [string, integer]
         metric:
-          description: The name of a metric of `scipy.spatial.distance.cdist`.
+          description: A metric of SciPy's `cdist`, by default `euclidean`; or `precomputed` for a distance matrix.
           enum: [braycurtis, canberra, chebyshev, cityblock, correlation, cosine, dice, euclidean, hamming,
-            jaccard, jensenshannon, mahalanobis, minkowski, rogerstanimoto, russellrao, seuclidean,
+            jaccard, jensenshannon, mahalanobis, minkowski, precomputed, rogerstanimoto, russellrao, seuclidean,
             sokalsneath, sqeuclidean, yule]
-          default: euclidean
         samples:
           description: A `global` sample is drawn at random; a `local` one is a random row and its nearest.
           type: array

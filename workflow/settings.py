@@ -56,23 +56,37 @@ def _complete(value: Any, schema: Settings, path: list[Any]) -> Any:
             raise ConfigError([*path, key], f"unknown key; {suggestion(str(key), known)}")
     defaults = {key: copy.deepcopy(each["default"]) for key, each in known.items() if "default" in each}
     given = {str(key): each for key, each in value.items() if each is not None}
-    return {
-        key: _complete(each, known.get(key, others), [*path, key]) for key, each in (defaults | given).items()
-    }
+    return {key: _complete(each, known.get(key, others), [*path, key]) for key, each in (defaults | given).items()}
+
+
+def refuse_repeated_keys(file: Path) -> None:
+    """YAML keeps the last of two equal keys, so a second `datasets:` would silently replace the first."""
+    pending = [yaml.compose(file.read_bytes())]
+    while pending:
+        if isinstance(node := pending.pop(), yaml.MappingNode):
+            keys = [key.value for key, _ in node.value]
+            for place, (key, value) in enumerate(node.value):
+                if key.value in keys[:place]:
+                    raise ConfigError(
+                        [key.value],
+                        f"line {key.start_mark.line + 1} of {file} repeats this key; merge the two",
+                    )
+                pending.append(value)
 
 
 def validated(config: Settings) -> Settings:
     settings = _complete(config, SCHEMA, [])
-    if error := jsonschema.exceptions.best_match(
-        jsonschema.Draft202012Validator(SCHEMA).iter_errors(settings)
-    ):
+    if error := jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(SCHEMA).iter_errors(settings)):
         raise ConfigError(list(error.absolute_path), error.message)
     for name, entry in settings["datasets"].items():
         if not NAME.fullmatch(name) or name.endswith("-stand-in"):
-            problem = (
-                "may hold only letters, digits, single spaces, '-', '_' and '.', and not end in '-stand-in'"
-            )
+            problem = "may hold only letters, digits, single spaces, '-', '_' and '.', and not end in '-stand-in'"
             raise ConfigError(["datasets"], f"the name {name!r} {problem}")
         if ("source" in entry) == ("simulate" in entry):
             raise ConfigError(["datasets", name], "give either `source` or `simulate`")
+        needs_coordinates = "smoothing" in entry or {"transport", "chart"} & set(entry["methods"])
+        if needs_coordinates and (entry.get("metric") == "precomputed" or entry.get("format") == "edges"):
+            raise ConfigError(
+                ["datasets", name], "smoothing, transport and charts need coordinates, not just distances"
+            )
     return settings

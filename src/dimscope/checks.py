@@ -45,9 +45,7 @@ def as_points(data: Any) -> np.ndarray:
     if points.ndim == 1:
         points = points[:, None]
     if points.ndim != 2 or points.size == 0:
-        raise InputError(
-            f"X must have a row for each point and at least one value; its shape is {points.shape}"
-        )
+        raise InputError(f"X must have a row for each point and at least one value; its shape is {points.shape}")
     refuse_rows(~np.isfinite(points), "X", "holds a NaN or an infinity")
     return np.ascontiguousarray(points, dtype=float)
 

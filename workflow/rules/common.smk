@@ -2,11 +2,15 @@
 
 import shutil
 
+import yaml
+
 from catalogue import select
-from fingerprint import code
-from settings import ConfigError, validated
+from fingerprint import ROOT, code
+from settings import ConfigError, refuse_repeated_keys, validated
 
 try:
+    for file in workflow.configfiles:
+        refuse_repeated_keys(Path(file))
     SETTINGS = validated(config)
     SELECTED = select(SETTINGS)
 except ConfigError as error:
@@ -14,6 +18,8 @@ except ConfigError as error:
 
 ENTRIES = {entry.name: entry for entry in SELECTED.values()}
 DOWNLOADS = {entry.download: entry for entry in ENTRIES.values() if entry.download}
+CAPTIONS = yaml.safe_load((ROOT / "workflow/captions.yaml").read_bytes())
+EXPECTED = {name: entry.settings.get("expected_dimension") for name, entry in ENTRIES.items()}
 PROBLEMS = Path("results/logs/problems")
 SEED = SETTINGS["seed"]
 
@@ -67,9 +73,7 @@ def spread_curves(wildcards):
 
 def spread_examples(wildcards):
     entry = SELECTED[SPREAD["images"]]
-    return [
-        f"results/data/{entry.name}/{entry.settings['samples'][0]}-{variant}" for variant in entry.variants
-    ]
+    return [f"results/data/{entry.name}/{entry.settings['samples'][0]}-{variant}" for variant in entry.variants]
 
 
 def plot_code(wildcards):
@@ -78,11 +82,6 @@ def plot_code(wildcards):
 
 def memory(base, per_input_mb=0):
     return lambda wildcards, input, attempt: int(attempt * (per_input_mb * input.size_mb + base))
-
-
-def final_results(wildcards):
-    figures = [f"results/figures/{name}.{suffix}" for name in FIGURES for suffix in ("tsv", "png", "pdf")]
-    return [*figures, "results/claims.tsv", "results/summary.tsv"]
 
 
 def forget_problems():

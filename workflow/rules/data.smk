@@ -36,6 +36,7 @@ rule prepare:
     params:
         data=lambda wildcards: entry_of(wildcards).data,
         settings=lambda wildcards: entry_of(wildcards).reading,
+        listing=lambda wildcards: entry_of(wildcards).listing,
         downloaded=lambda wildcards: bool(entry_of(wildcards).download),
         seed=lambda wildcards: None if entry_of(wildcards).sources else SEED,
         code=code("prepare"),

@@ -24,7 +24,10 @@ rule simulate_clouds:
 
 rule calibration:
     input:
-        [f"results/calibration/clouds-{first}.npy" for first in range(0, SETTINGS["calibration_clouds"], CLOUDS_PER_JOB)],
+        [
+            f"results/calibration/clouds-{first}.npy"
+            for first in range(0, SETTINGS["calibration_clouds"], CLOUDS_PER_JOB)
+        ],
     output:
         "results/calibration/calibration.json",
     log:

@@ -7,7 +7,12 @@ rule plot:
     input:
         "results/figures/{figure}.tsv",
     output:
-        "results/figures/{figure}.png",
+        report(
+            "results/figures/{figure}.png",
+            caption="../caption.rst",
+            category=lambda wildcards: wildcards.figure.partition("/")[0],
+            labels=lambda wildcards: {"figure": wildcards.figure},
+        ),
         "results/figures/{figure}.pdf",
     log:
         "results/logs/plot/{figure}.log",
@@ -19,6 +24,7 @@ rule plot:
         runtime=10,
     params:
         plot=lambda wildcards: PLOTS[wildcards.figure],
+        caption=lambda wildcards: CAPTIONS[PLOTS[wildcards.figure]],
         code=plot_code,
     script:
         "../../scripts/plot.py"
@@ -28,7 +34,7 @@ rule claims:
     input:
         CLAIMS,
     output:
-        "results/claims.tsv",
+        report("results/claims.tsv", category="answers"),
     log:
         "results/logs/claims.log",
     conda:
@@ -47,7 +53,7 @@ rule summary:
     input:
         RECORDS,
     output:
-        "results/summary.tsv",
+        report("results/summary.tsv", category="answers"),
     log:
         "results/logs/summary.log",
     conda:
@@ -57,7 +63,32 @@ rule summary:
         mem_mb=500,
         runtime=10,
     params:
-        expected={name: entry.settings.get("expected_dimension") for name, entry in ENTRIES.items()},
+        expected=EXPECTED,
         code=code("summary"),
     script:
         "../../scripts/summary.py"
+
+
+rule report_page:
+    input:
+        template=ROOT / "workflow/report.html.jinja",
+        claims="results/claims.tsv",
+        records=RECORDS,
+        figures=[f"results/figures/{name}.png" for name in FIGURES],
+    output:
+        "results/report.html",
+    log:
+        "results/logs/report_page.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        captions={name: CAPTIONS[plot] for name, plot in FIGURES.items()},
+        expected=EXPECTED,
+        examples=[each.name for each in COMPARED if each.data == "synthetic"],
+        code=code("report"),
+    script:
+        "../../scripts/report.py"

@@ -17,9 +17,7 @@ COMPARED = []
 if "transport" in SETTINGS["papers"]:
     COMPARED += [SELECTED[name] for name in TRANSPORT["datasets"]]
     FIGURES |= {f"transport/{name}": plot for name, plot in TRANSPORT_FIGURES.items()}
-    CLAIMS += [
-        f"results/claims/transport-{part}.tsv" for part in ("tangents", "comparison", "charts", "fields")
-    ]
+    CLAIMS += [f"results/claims/transport-{part}.tsv" for part in ("tangents", "comparison", "charts", "fields")]
 
 
 rule transport_tangents:

@@ -24,6 +24,7 @@ NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
 _ANY_NUMBER = re.compile("|".join(NUMBER.values()))
 # A number with a sign or unit attached. Leaving such a column out as text would lose data.
 _DRESSED = r"^[+\-−(]?[$€£¥]?\s?[+\-−]?\d[\d.,' \x{a0}\x{202f}]*\s?(?:[%$€£¥)\-]|\s[A-Za-z°µ/]{1,4})?$"
+_DOTTED_DATE = r"^\d+\.\d\d?\.\d"
 
 
 def is_number(cell: str) -> bool:
@@ -42,9 +43,7 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
         return max(votes, key=votes.__getitem__)
     for cell in marked:
         if is_number(cell) and delimiter != "," and ("," in cell or delimiter == ";"):
-            raise InputError(
-                f"{cell!r} may have a decimal mark or a thousands mark; set `decimal` to '.' or ','"
-            )
+            raise InputError(f"{cell!r} may have a decimal mark or a thousands mark; set `decimal` to '.' or ','")
     return "."
 
 
@@ -70,6 +69,7 @@ def to_numbers(cells: pa.ChunkedArray, name: str, decimal: str, missing: list[st
     stray = ~(blank | numeric)[codes]
     if stray.any():
         numberlike = (flags(pc.match_substring_regex(texts, _DRESSED)) & ~blank) | numeric
+        numberlike &= ~flags(pc.match_substring_regex(texts, _DOTTED_DATE)) | numeric
         if numberlike[codes].sum() < 0.3 * (~blank[codes]).sum():
             return None
         row = int(stray.argmax())

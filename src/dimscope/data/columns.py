@@ -12,18 +12,12 @@ import pyarrow.compute as pc
 from dimscope.checks import InputError
 from dimscope.data.cells import is_blank, to_numbers
 from dimscope.data.rows import Rows, passes
-from dimscope.data.table import Table
+from dimscope.data.table import Table, some
 
 UNNAMED = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+")
 IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|uid|idx|index|key|no|nr|row|#)\.?|id[\W_].*)|.*[a-z](Id|ID)")
 LABEL = re.compile(r"(?i)(.*[\W_])?(label|class|target|cluster)")
 TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|mean|average)\W*")
-
-
-def some(names: list[str], most: int = 8) -> str:
-    return ", ".join(map(repr, names[:most])) + (
-        f" and {len(names) - most:,} more" if len(names) > most else ""
-    )
 
 
 def find_column(names: list[str], name: Any, setting: str) -> int:
@@ -73,13 +67,11 @@ def _why_not_measured(name: str, place: int, numbers: np.ndarray | None) -> str 
     return None
 
 
-def _texts(column: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(
-        pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("").to_numpy(), dtype=object
-    )
+def texts(column: pa.ChunkedArray) -> np.ndarray:
+    return np.asarray(pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("").to_numpy(), dtype=object)
 
 
-def _without_filler(table: Table) -> Table:
+def without_filler(table: Table) -> Table:
     """Empty rows, repeats of the header and a closing row of totals are no data."""
     if not table.columns or not len(table.columns[0]):
         raise InputError("it holds no rows")
@@ -109,28 +101,20 @@ def _without_filler(table: Table) -> Table:
     if not len(kept):
         raise InputError("it holds no rows")
     whole = len(kept) == len(table.columns[0])
-    return (
-        table
-        if whole
-        else replace(table, columns=[column.take(kept) for column in table.columns], notes=notes)
-    )
+    return table if whole else replace(table, columns=[column.take(kept) for column in table.columns], notes=notes)
 
 
 def _row_names(table: Table, places: list[int]) -> np.ndarray:
     for place in places:
         if not pa.types.is_nested(table.columns[place].type):
-            names = _texts(table.columns[place])
-            if (
-                len(set(names)) == len(names)
-                and max(map(len, names)) <= 200
-                and not any(map(is_blank, names[:100]))
-            ):
+            names = texts(table.columns[place])
+            if len(set(names)) == len(names) and max(map(len, names)) <= 200 and not any(map(is_blank, names[:100])):
                 return names.astype(str)
     return np.arange(1, len(table.columns[0]) + 1)
 
 
 def table_rows(table: Table, settings: dict[str, Any]) -> Rows:
-    table = _without_filler(table)
+    table = without_filler(table)
     names, missing = table.names, [code for code in settings.get("missing", []) if isinstance(code, str)]
 
     def numbers(place: int) -> np.ndarray | None:
@@ -141,19 +125,13 @@ def table_rows(table: Table, settings: dict[str, Any]) -> Rows:
             raise InputError(f"`{setting}` needs numbers, but column {names[place]!r} holds text")
         return found
 
-    roles = {
-        key: find_column(names, settings[key], key) for key in ("weights", "row_names") if key in settings
-    }
+    roles = {key: find_column(names, settings[key], key) for key in ("weights", "row_names") if key in settings}
     reasons = {place: f"the {role.replace('_', ' ')}" for role, place in roles.items()}
     wanted = np.ones(len(table.columns[0]), bool)
     for name, condition in settings.get("where", {}).items():
         place = find_column(names, name, "where")
-        by_text = any(
-            isinstance(value, str) for value in (condition if isinstance(condition, list) else [condition])
-        )
-        wanted &= passes(
-            _texts(table.columns[place]) if by_text else required_numbers(place, "where"), condition
-        )
+        by_text = any(isinstance(value, str) for value in (condition if isinstance(condition, list) else [condition]))
+        wanted &= passes(texts(table.columns[place]) if by_text else required_numbers(place, "where"), condition)
         reasons.setdefault(place, "the row filter")
 
     picked = "columns" in settings
@@ -187,14 +165,10 @@ def table_rows(table: Table, settings: dict[str, Any]) -> Rows:
         raise InputError(f"no column holds measurements: {some(list(left_out))} are {' or '.join(kinds)}")
 
     if "row_names" in roles:
-        row_names = _texts(table.columns[roles["row_names"]]).astype(str)
+        row_names = texts(table.columns[roles["row_names"]]).astype(str)
     else:
-        unpicked = [
-            c for c in range(min(len(names), 1)) if c not in kept and names[c].lower() in ("", "id", "name")
-        ]
+        unpicked = [c for c in range(min(len(names), 1)) if c not in kept and names[c].lower() in ("", "id", "name")]
         keys = [c for c in sorted(reasons) if reasons[c] in ("text", "an identifier", "row numbers")]
         row_names = _row_names(table, sorted(unpicked + keys, key=lambda c: reasons.get(c) == "row numbers"))
     weights = required_numbers(roles["weights"], "weights") if "weights" in roles else None
-    return Rows(
-        values[: len(kept)].T, row_names, [names[c] for c in kept], wanted, weights, left_out, table.notes
-    )
+    return Rows(values[: len(kept)].T, row_names, [names[c] for c in kept], wanted, weights, left_out, table.notes)

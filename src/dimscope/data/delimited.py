@@ -21,15 +21,23 @@ HEAD_BYTES = 2**22
 HEAD_CELLS = 50_000
 
 
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
+    guess = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if guess is None or str(guess).count("\0") > len(content) / 500:
+        raise InputError("it is not text, nor any other format that dimscope reads")
+    return str(guess), guess.encoding
+
+
+def split_lines(lines: list[str], delimiter: str) -> Any:
+    trimmed = (line.strip() if delimiter == " " else line for line in lines)
+    return csv.reader(trimmed, delimiter=delimiter, skipinitialspace=delimiter != "\t")
+
+
 def _split(lines: list[str], delimiter: str) -> tuple[list[list[str]], list[int]]:
-    """The rows, and the number of lines before each."""
+    """The first rows, and the number of lines before each."""
     # NumPy puts "# " before its header.
-    lines = [re.sub(r"^# +(?=\w)", "", line) for line in lines]
-    reader = csv.reader(
-        (line.strip() if delimiter == " " else line for line in lines),
-        delimiter=delimiter,
-        skipinitialspace=delimiter != "\t",
-    )
+    reader = split_lines([re.sub(r"^# +(?=\w)", "", line) for line in lines], delimiter)
     rows, starts, cells = [], [0], 0
     for row in reader:
         rows.append(row)
@@ -39,29 +47,21 @@ def _split(lines: list[str], delimiter: str) -> tuple[list[list[str]], list[int]
     return rows, starts
 
 
-def _find_delimiter(lines: list[str]) -> str:
+def find_delimiter(lines: list[str]) -> str:
     for delimiter in DELIMITERS:
-        if 2 * sum(delimiter in line for line in lines[-10:]) < sum(
-            bool(line.strip()) for line in lines[-10:]
-        ):
+        if 2 * sum(delimiter in line for line in lines[-10:]) < sum(bool(line.strip()) for line in lines[-10:]):
             continue
         rows, _ = _split(lines, delimiter)
-        if usual_width(rows) > 1 and any(
-            map(is_number, chain.from_iterable(row for row in rows if len(row) > 1))
-        ):
+        if usual_width(rows) > 1 and any(map(is_number, chain.from_iterable(row for row in rows if len(row) > 1))):
             return delimiter
-    return next(
-        (delimiter for delimiter in DELIMITERS if all(delimiter in line for line in lines[-3:])), "\t"
-    )
+    return next((delimiter for delimiter in DELIMITERS if all(delimiter in line for line in lines[-3:])), "\t")
 
 
 def _read_aligned(stream: IO[bytes], encoding: str, skip: int, width: int) -> pa.Table:
     """Columns set apart by runs of spaces, which Arrow cannot read."""
     import pandas as pd
 
-    frame = pd.read_csv(
-        stream, sep=r"\s+", header=None, skiprows=skip, dtype=str, na_filter=False, encoding=encoding
-    )
+    frame = pd.read_csv(stream, sep=r"\s+", header=None, skiprows=skip, dtype=str, na_filter=False, encoding=encoding)
     for row in (frame.iloc[:, -1] == "").to_numpy().nonzero()[0][:1] if frame.shape[1] == width else [0]:
         raise InputError(f"row {row + 1} does not have {width} values")
     return pa.table({str(c): pa.array(frame[c], pa.string()) for c in frame})
@@ -71,24 +71,16 @@ def read_delimited(stream: IO[bytes], settings: dict[str, Any]) -> Table:
     head = stream.read(HEAD_BYTES)
     stream.seek(0)
     whole_lines = head if len(head) < HEAD_BYTES else head[: head.rfind(b"\n") // 2 * 2]
-    guess = charset_normalizer.from_bytes(
-        whole_lines, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if guess is None or "\0" in str(guess):
-        raise InputError("it is not text, nor any other format that dimscope reads")
-    lines = list(islice(io.StringIO(str(guess), newline=""), HEAD_ROWS))
+    text, encoding = decoded(whole_lines)
+    lines = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
     lines = lines[:-1] if len(head) == HEAD_BYTES and len(lines) > 1 else lines
-    delimiter = settings.get("delimiter") or _find_delimiter([line for line in lines if line.strip()])
+    delimiter = settings.get("delimiter") or find_delimiter([line for line in lines if line.strip()])
     rows, starts = _split(lines, delimiter)
     layout = find_layout(rows, settings.get("header"))
-    decimal = settings.get("decimal") or decimal_mark(
-        chain.from_iterable(rows[layout.first_row :]), delimiter
-    )
+    decimal = settings.get("decimal") or decimal_mark(chain.from_iterable(rows[layout.first_row :]), delimiter)
     skip, width = starts[layout.first_row], len(layout.names)
     if delimiter == " ":
-        return Table(
-            layout.names, _read_aligned(stream, guess.encoding, skip, width).columns, decimal, layout.notes
-        )
+        return Table(layout.names, _read_aligned(stream, encoding, skip, width).columns, decimal, layout.notes)
 
     remarks: list[str] = []
     ragged: list[Any] = []
@@ -108,13 +100,11 @@ def read_delimited(stream: IO[bytes], settings: dict[str, Any]) -> Table:
             pyarrow.csv.ReadOptions(
                 column_names=keys,
                 skip_rows=skip,
-                encoding=guess.encoding,
+                encoding=encoding,
                 block_size=4 * HEAD_BYTES,
                 use_threads=False,
             ),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=True, invalid_row_handler=on_odd_row
-            ),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, invalid_row_handler=on_odd_row),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string())),
         )
     except pa.ArrowInvalid:

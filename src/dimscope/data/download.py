@@ -73,9 +73,7 @@ def download(url: str, folder: Path, checks: Checks, offline: bool = False) -> P
         verify(target, target.name, checks)
         return target
     if offline:
-        raise InputError(
-            f"{public_address(url)} has not been downloaded, has no stand-in, and the run is offline"
-        )
+        raise InputError(f"{public_address(url)} has not been downloaded, has no stand-in, and the run is offline")
     folder.mkdir(parents=True, exist_ok=True)
     retrying = Retrying(
         stop=stop_after_attempt(ATTEMPTS),

@@ -67,9 +67,7 @@ def pure_noise(rng: np.random.Generator, rows: int) -> np.ndarray:
     return rng.uniform(size=(rows, len(GRID))) / len(GRID)
 
 
-def blob(
-    x: np.ndarray, y: np.ndarray, wide: np.ndarray, high: np.ndarray, tilt: np.ndarray | float = 0
-) -> np.ndarray:
+def blob(x: np.ndarray, y: np.ndarray, wide: np.ndarray, high: np.ndarray, tilt: np.ndarray | float = 0) -> np.ndarray:
     """Gaussian images; `tilt` is the correlation."""
     down, across = np.indices((SIDE, SIDE)).reshape(2, -1)
     u, v = (across - x) / wide, (down - y) / high

@@ -24,9 +24,7 @@ FIELDS = {
 }
 
 
-def noisy_samples(
-    rng: np.random.Generator, name: str, rows: int, noise: float
-) -> tuple[np.ndarray, np.ndarray]:
+def noisy_samples(rng: np.random.Generator, name: str, rows: int, noise: float) -> tuple[np.ndarray, np.ndarray]:
     """Points and velocities. The root mean square of the noise is `noise` times the local speed."""
     field, box = FIELDS[name]
     points = rng.uniform(*box, (rows, 2))

@@ -37,9 +37,7 @@ def _are_labels(row: list[str], below: list[list[str]], numeric: list[int]) -> b
         return bool(np.all(steps(cells) > 0) or np.all(steps(cells) < 0))
 
     labels = [row[c] for c in numeric if row[c]]
-    whole_below = all(
-        cells[c].lstrip("-").isdigit() for cells in below for c in numeric if not is_blank(cells[c])
-    )
+    whole_below = all(cells[c].lstrip("-").isdigit() for cells in below for c in numeric if not is_blank(cells[c]))
     if labels == [str(c) for c in range(len(labels))]:
         return len(labels) > 3 or not row[0] or not whole_below
     if len(labels) < 3 or not rises(row) or sum(map(rises, below)) > len(below) / 2:
@@ -68,8 +66,7 @@ def find_layout(head: list[list[str]], header: bool | None) -> Layout:
 
     def is_heading(row: list[str]) -> bool:
         return (
-            2 * sum(map(bool, row)) >= min(width + 1, 2 * len(numeric) or width)
-            and width - 1 <= len(row) <= width + 1
+            2 * sum(map(bool, row)) >= min(width + 1, 2 * len(numeric) or width) and width - 1 <= len(row) <= width + 1
         )
 
     # The header is the first row of names; a row of text further down is an error in the data.
@@ -79,9 +76,7 @@ def find_layout(head: list[list[str]], header: bool | None) -> Layout:
     )
     headings = [r for r in range(first) if is_heading(rows[r])]
     widest = max((sum(map(bool, rows[r][1:])) for r in headings), default=0)
-    top = next(
-        (r for r in headings[:: 1 if width > 2 else -1] if sum(map(bool, rows[r][1:])) == widest), None
-    )
+    top = next((r for r in headings[:: 1 if width > 2 else -1] if sum(map(bool, rows[r][1:])) == widest), None)
     notes = []
     below = [rows[r] for r in full if r > first]
     if header is False:
@@ -106,4 +101,7 @@ def find_layout(head: list[list[str]], header: bool | None) -> Layout:
         raise InputError(f"the header has {len(names)} names, but the rows have {width} values")
     if header is None and top != first and sum(map(is_number, names)) > max(2, len(numeric) / 2):
         notes.append("The first row was read as column names; set `header: false` if it is data.")
+    under = rows[top + 1] if top + 1 < first else []
+    if len(under) == width and not any(map(is_number, under)) and not all(map(is_blank, under)):
+        return Layout(top + 2, names, [*notes, "The row under the header holds no numbers, and was taken for units."])
     return Layout(top + 1, names, notes)

@@ -1,6 +1,8 @@
 """From source files to a data set, with a record of all that was left out on the way."""
 
 import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,28 +10,37 @@ from typing import Any
 import numpy as np
 
 from dimscope.checks import InputError
-from dimscope.data.columns import some
-from dimscope.data.readers import read
+from dimscope.data.edges import read_edges
+from dimscope.data.matrices import looks_like_distances
+from dimscope.data.readers import TABLE_SETTINGS, read, refuse_settings, unpacked
 from dimscope.data.rows import Rows
 from dimscope.data.store import Dataset
-from dimscope.data.verify import verify
+from dimscope.data.table import some
+from dimscope.data.verify import DAMAGE, folder_digest, verify
 
 # A column swamps the distances if it has most of the variance, and this many times that of any other.
 SWAMPING_RATIO = 25
+SCALE_FREE = ("seuclidean", "mahalanobis", "canberra", "hamming", "jaccard")
 
 
-def _read_all(files: list[Path], settings: dict[str, Any]) -> tuple[Rows, list[dict[str, str]]]:
-    parts, sources = [], []
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    """Whatever a library finds wrong with a file reaches the user as a message that names it."""
+    try:
+        yield
+    except (ValueError, OSError, csv.Error, NotImplementedError, *DAMAGE) as error:
+        raise InputError(f"{file}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _read_all(files: list[Path], settings: dict[str, Any]) -> Rows:
+    parts = []
     for file in files:
-        try:
-            sources.append({"file": file.name, "sha256": verify(file, file.name, settings.get("verify", {}))})
+        with _naming(file):
             parts.append(read(file, settings))
-        except (ValueError, OSError, csv.Error) as error:
-            raise InputError(f"{file}: {getattr(error, 'strerror', None) or error}") from None
         if (parts[-1].columns, parts[-1].values.shape[1:]) != (parts[0].columns, parts[0].values.shape[1:]):
             raise InputError(f"{file} does not have the same columns as {files[0]}")
     if len(parts) == 1:
-        return parts[0], sources
+        return parts[0]
 
     def joined(name: str) -> Any:
         arrays = [getattr(part, name) for part in parts]
@@ -41,7 +52,7 @@ def _read_all(files: list[Path], settings: dict[str, Any]) -> tuple[Rows, list[d
         **{name: joined(name) for name in ("values", "names", "wanted", "weights")},
     )
     counted = rows.names is not None and len(np.unique(rows.names)) < len(rows.names)
-    return (replace(rows, names=None) if counted else rows), sources
+    return replace(rows, names=None) if counted else rows
 
 
 def _complete_rows(rows: Rows, settings: dict[str, Any]) -> tuple[np.ndarray, dict[str, int]]:
@@ -76,7 +87,7 @@ def _column_name(rows: Rows, place: int) -> str:
 
 
 def _refuse_swamping(rows: Rows, values: np.ndarray) -> None:
-    variances = np.array([column.var(dtype=float) for column in values.T])
+    variances = values.var(axis=0, dtype=float)
     if np.count_nonzero(variances) > 1:
         second, first = np.sort(variances)[-2:]
         if first > SWAMPING_RATIO * second and first > variances.sum() / 2:
@@ -95,29 +106,47 @@ def standardised(values: np.ndarray) -> np.ndarray:
 
 
 def _clean(rows: Rows, settings: dict[str, Any]) -> Dataset:
+    names = np.arange(1, len(rows.values) + 1) if rows.names is None else rows.names
+    data = Dataset(rows.values, names, {"metric": settings.get("metric", "euclidean")}, rows.weights)
+    if not data.has_coordinates:
+        refuse_settings(settings, ("missing", "standardise"), "a distance matrix")
+        return data.noting(rows_read=len(data))
+    if "metric" not in settings and looks_like_distances(rows.values):
+        raise InputError(
+            "this looks like a distance matrix. Set `metric` to precomputed (or to euclidean, if the rows are points)"
+        )
     kept, dropped = _complete_rows(rows, settings)
-    names = np.arange(1, len(kept) + 1) if rows.names is None else rows.names
-    data = Dataset(rows.values, names, weights=rows.weights)
     data = data if kept.all() else data.take(np.flatnonzero(kept))
     if settings.get("standardise"):
         data = replace(data, values=standardised(data.values))
-    elif data.values.ndim == 2 and not {"columns", "standardise"} & set(settings):
+    elif (
+        data.values.ndim == 2
+        and not {"columns", "standardise"} & set(settings)
+        and data.record["metric"] not in SCALE_FREE
+    ):
         _refuse_swamping(rows, data.values)
     notes = list(rows.notes)
     for reason in dict.fromkeys(rows.left_out.values()):
-        notes.append(
-            f"Left out {some([name for name, why in rows.left_out.items() if why == reason])}: {reason}."
-        )
+        notes.append(f"Left out {some([name for name, why in rows.left_out.items() if why == reason])}: {reason}.")
     notes += [f"Dropped {count:,} of {len(kept):,} rows {reason}." for reason, count in dropped.items()]
-    return data.noting(
-        *notes, rows_read=len(kept), dropped_rows=dropped, columns=rows.columns, left_out=rows.left_out
-    )
+    return data.noting(*notes, rows_read=len(kept), dropped_rows=dropped, columns=rows.columns, left_out=rows.left_out)
 
 
 def prepare(files: list[Path], settings: dict[str, Any]) -> Dataset:
     """`settings` are those of a data set in the config; any may be absent."""
-    rows, sources = _read_all(files, settings)
-    try:
+    sources = []
+    for file in files:
+        with _naming(file):
+            digest = folder_digest(file) if file.is_dir() else verify(file, file.name, settings.get("verify", {}))
+        sources.append({"file": file.name, "sha256": digest})
+    if settings.get("format") == "edges":
+        with _naming(files[0]), unpacked(files[0], settings.get("member")) as stream:
+            refuse_settings(
+                settings | {"several files": files[1:]},
+                (*TABLE_SETTINGS, "missing", "standardise", "metric", "several files"),
+                "an edge list",
+            )
+            return read_edges(stream, settings).noting(sources=sources)
+    rows = _read_all(files, settings)
+    with _naming(files[0]):
         return _clean(rows, settings).noting(sources=sources)
-    except InputError as error:
-        raise InputError(f"{files[0]}: {error}") from None

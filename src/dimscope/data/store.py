@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 Record = dict[str, Any]
-_ARRAYS = ("values", "names", "weights")
+LABELS = ("dataset", "data", "sample", "variant")
+_ARRAYS = ("values", "names", "weights", "nodes")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Dataset:
     names: np.ndarray
     record: Record = field(default_factory=dict)
     weights: np.ndarray | None = None
+    nodes: np.ndarray | None = None  # of a graph, whose `values` are its edges
 
     def __len__(self) -> int:
         return len(self.names)
@@ -33,9 +35,16 @@ class Dataset:
     def points(self) -> np.ndarray:
         return self.values.reshape(len(self), -1)
 
+    @property
+    def has_coordinates(self) -> bool:
+        return self.record.get("metric") not in ("precomputed", "graph")
+
     def take(self, rows: np.ndarray) -> "Dataset":
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, values=self.values[rows], names=self.names[rows], weights=weights)
+        part = replace(self, names=self.names[rows], weights=weights)
+        if self.nodes is not None:
+            return replace(part, nodes=self.nodes[rows])
+        return replace(part, values=self.values[rows] if self.has_coordinates else self.values[np.ix_(rows, rows)])
 
     def noting(self, *notes: str, **facts: Any) -> "Dataset":
         return replace(self, record=self.record | facts | {"notes": [*self.record.get("notes", []), *notes]})
@@ -54,6 +63,11 @@ class Dataset:
         return cls(record=read_record(folder / "record.json"), **arrays)
 
 
+def labels(record: Record) -> Record:
+    """What every row of every table says about its origin."""
+    return {key: record[key] for key in LABELS if key in record}
+
+
 def write_record(record: Record, path: Path) -> None:
     text = json.dumps({"format": FORMAT} | record, indent=1, ensure_ascii=False, allow_nan=False)
     path.write_text(text + "\n", encoding="utf-8")
@@ -62,9 +76,7 @@ def write_record(record: Record, path: Path) -> None:
 def read_record(path: Path) -> Record:
     record = json.loads(path.read_text(encoding="utf-8"))
     if record["format"] > FORMAT:
-        raise InputError(
-            f"{path} was written by a newer dimscope (format {record['format']}); upgrade to read it"
-        )
+        raise InputError(f"{path} was written by a newer dimscope (format {record['format']}); upgrade to read it")
     return record
 
 
@@ -81,6 +93,4 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
 def read_table(path: Path) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.read_csv(
-        path, sep="\t", keep_default_na=False, na_values=[""], dtype={"dataset": str, "row": str}
-    )
+    return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""], dtype={"dataset": str, "row": str})

@@ -53,4 +53,6 @@ class Calibration:
 def load(path: Path = SHIPPED) -> Calibration:
     content = json.loads(path.read_text())
     layers = [np.array(layer) for layer in content["layers"]]
-    return Calibration(np.array(content["mean"]), np.array(content["scale"]), layers, content["reach"], content["strangest"])
+    return Calibration(
+        np.array(content["mean"]), np.array(content["scale"]), layers, content["reach"], content["strangest"]
+    )

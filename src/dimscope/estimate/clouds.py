@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from dimscope.estimate import latents
 from dimscope.estimate.bends import BENDS, sensors
 from dimscope.estimate.latents import Generator, log_uniform
+from dimscope.estimate.sprites import sprites
 
 HIGHEST_DIMENSION = 110
 FEWEST_POINTS, MOST_POINTS = 80, 20_000
@@ -31,7 +32,7 @@ def _standard(points: np.ndarray) -> np.ndarray:
 def _stretched(rng: Generator, points: np.ndarray) -> np.ndarray:
     width, contrast = points.shape[1], log_uniform(rng, 1.2, 15)
     places = (rng.random(width), np.linspace(0, 1, width), np.log1p(np.arange(width)) / np.log(width + 0.1))
-    return points * contrast ** -places[rng.integers(3)][rng.permutation(width)]
+    return points * contrast ** -np.array(places)[rng.integers(3), rng.permutation(width)]
 
 
 def cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
@@ -54,10 +55,23 @@ def cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
             points = bend(rng, points, min(turn / step / (1 + 2 / d**2), log_uniform(rng, 1.5, 40)))
     if rng.random() < 0.15:
         points = points @ rng.standard_normal((points.shape[1], round(points.shape[1] * log_uniform(rng, 1.3, 4)) + 1))
-    metric = _pick(rng, {"euclidean": 92, "cityblock": 6, "chebyshev": 2}) if points.size < MOST_CELLS / 4 else "euclidean"
+    metric = (
+        _pick(rng, {"euclidean": 92, "cityblock": 6, "chebyshev": 2}) if points.size < MOST_CELLS / 4 else "euclidean"
+    )
     if rng.random() < 0.4:
-        size = _spacing(points, 1) * rng.uniform(0.01, 0.6) if rng.random() < 0.7 else _spacing(points, 40) * log_uniform(rng, 0.02, 0.6)
+        size = (
+            _spacing(points, 1) * rng.uniform(0.01, 0.6)
+            if rng.random() < 0.7
+            else _spacing(points, 40) * log_uniform(rng, 0.02, 0.6)
+        )
         extra = 0 if rng.random() < 0.5 else round(log_uniform(rng, 1, 100))
         points = np.pad(points, ((0, 0), (0, extra)))
         points += size / np.sqrt(points.shape[1]) * rng.standard_normal(points.shape)
     return points, metric, d
+
+
+def image_cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
+    d = _pick(rng, {1: 1, 2: 3, 3: 4, 4: 3, 5: 2, 6: 1})
+    images = sprites(rng, round(log_uniform(rng, max(FEWEST_POINTS, 50 * d), 4000)), d)
+    size = _spacing(images, 1) * rng.uniform(0, 0.5) * (rng.random() < 0.3)
+    return images + size / np.sqrt(images.shape[1]) * rng.standard_normal(images.shape), "euclidean", d

@@ -64,7 +64,9 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         return _uncalibrated(plain, low, high, "The data are unlike any that the estimate was calibrated on", notes)
     if dimension > HIGHEST_DIMENSION * (1 + calibration.LEAST_ERROR):
         why = f"The calibration ends at dimension {HIGHEST_DIMENSION}"
-        return _uncalibrated(dimension, min(dimension / reach, HIGHEST_DIMENSION), max(3 * dimension, space.n - 1), why, notes)
+        return _uncalibrated(
+            dimension, min(dimension / reach, HIGHEST_DIMENSION), max(3 * dimension, space.n - 1), why, notes
+        )
     return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
 
 

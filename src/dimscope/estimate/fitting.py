@@ -21,9 +21,12 @@ def _train(inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator) ->
         return torch.tensor(array, dtype=torch.float32)
 
     sizes = list(pairwise([inputs.shape[1], *HIDDEN, 2 + inputs.shape[1]]))
-    weights = [tensor(rng.normal(0, fan_in**-0.5, (NETWORKS, fan_in, fan_out))).requires_grad_() for fan_in, fan_out in sizes]
+    weights = [
+        tensor(rng.normal(0, fan_in**-0.5, (NETWORKS, fan_in, fan_out))).requires_grad_() for fan_in, fan_out in sizes
+    ]
     biases = [torch.zeros(NETWORKS, 1, fan_out, requires_grad=True) for _, fan_out in sizes]
-    optimiser = torch.optim.AdamW([{"params": weights}, {"params": biases, "weight_decay": 0}], weight_decay=DECAY, fused=True)
+    groups: list[dict] = [{"params": weights}, {"params": biases, "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, STEPS, pct_start=0.1)
     x, y, noise = tensor(inputs), tensor(targets), torch.Generator().manual_seed(int(rng.integers(2**31)))
     for _ in progress(range(STEPS), "calibration"):
@@ -50,5 +53,13 @@ def fit(cases: np.ndarray, seed: int) -> tuple[Calibration, dict[str, float]]:
     found = replace(found, layers=_train(inputs, np.log(used[:, 0]) - used[:, 1], rng))
     logs, errors, strangeness = found.predict(held[:, 1:])
     misses = logs - np.log(held[:, 0])
-    found = replace(found, reach=float(np.quantile(abs(misses) / errors, 0.95)), strangest=float(np.quantile(strangeness, 0.995)))
-    return found, {"seed": seed, "clouds": len(cases), "held_back_error": float(np.abs(np.expm1(misses)).mean())}
+    found = replace(
+        found,
+        reach=float(np.quantile(abs(misses) / errors, 0.95)),
+        strangest=float(np.quantile(strangeness, 0.995)),
+    )
+    return found, {
+        "seed": seed,
+        "clouds": len(cases),
+        "held_back_error": float(np.abs(np.expm1(misses)).mean()),
+    }

@@ -89,4 +89,15 @@ def dust(rng: Generator, n: int, d: int) -> tuple[np.ndarray, float]:
     return points, float(np.log(count) / -np.log(ratio))
 
 
-LAWS = {gaussian: 4, box: 6, ball: 2, beta: 3, skewed: 2, heavy_tailed: 2, shell: 4, product: 2, clusters: 2, lattice: 1}
+LAWS = {
+    gaussian: 4,
+    box: 6,
+    ball: 2,
+    beta: 3,
+    skewed: 2,
+    heavy_tailed: 2,
+    shell: 4,
+    product: 2,
+    clusters: 2,
+    lattice: 1,
+}

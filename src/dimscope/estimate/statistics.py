@@ -3,6 +3,8 @@
 They need only distances. Changing any of them calls for a new calibration.
 """
 
+from typing import Any
+
 import numpy as np
 
 from dimscope.geometry.base import MetricSpace
@@ -16,7 +18,7 @@ TAIL_SHARES = np.log([0.5, 0.2, 0.07, 0.02, 0.003, 1e-4])
 EIGENVALUE_FLOOR = 1e-6
 
 
-def _log(value: np.ndarray | float) -> np.ndarray:
+def _log(value: Any) -> Any:
     return np.log(np.maximum(value, 1e-4))
 
 

@@ -16,6 +16,7 @@ class MetricSpace(ABC):
     """A block holds (distance / unit) ** power, which spares Euclidean spaces a root for each pair."""
 
     n: int
+    tile_columns = TILE_COLUMNS
     power = 1
     unit = 1.0
     most_dimensions = np.inf
@@ -27,8 +28,8 @@ class MetricSpace(ABC):
 
     def tiles(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         """The same rows in pieces that stay in the processor's cache."""
-        for start in range(0, self.n, TILE_COLUMNS):
-            columns = slice(start, start + TILE_COLUMNS)
+        for start in range(0, self.n, self.tile_columns):
+            columns = slice(start, start + self.tile_columns)
             yield columns, self.block(rows, columns)
 
     def to_distance(self, values: np.ndarray) -> np.ndarray:
@@ -66,6 +67,7 @@ class Subspace(MetricSpace):
     def __init__(self, whole: MetricSpace, members: np.ndarray) -> None:
         self.whole, self.members, self.n = whole, members, len(members)
         self.power, self.unit, self.rounding = whole.power, whole.unit, whole.rounding
+        self.tile_columns = whole.tile_columns
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         return self.whole.block(self.members[rows], self.members[columns])

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dimscope.checks import InputError, as_numbers, as_points, refuse_rows
-from dimscope.geometry.base import ALL, Columns, TILE_COLUMNS, MetricSpace
+from dimscope.geometry.base import ALL, TILE_COLUMNS, Columns, MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace, SquaredSpace
 
 # Matrices that were saved as text or float32 are symmetric only to about this.

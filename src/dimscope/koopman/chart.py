@@ -85,9 +85,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         axes *= INPUT_SIZE / np.linalg.norm((given.signals - mean) @ axes, axis=1).mean()
         size = np.linalg.norm(given.guide, axis=1).mean()
         guide = given.guide / size if improved else None
-        layers = fit_network(
-            (given.signals - mean) @ axes, size * given.frames @ axes, guide, steps, self.device, rng
-        )
+        layers = fit_network((given.signals - mean) @ axes, size * given.frames @ axes, guide, steps, self.device, rng)
 
         self.__dict__.pop("_decoder", None)
         self.n_components_ = d
@@ -141,9 +139,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
 
     @cached_property
     def _decoder(self) -> RBFInterpolator:
-        return RBFInterpolator(
-            self.arrays_["knots"] / self.arrays_["size"], self.arrays_["codes"], smoothing=1e-3
-        )
+        return RBFInterpolator(self.arrays_["knots"] / self.arrays_["size"], self.arrays_["codes"], smoothing=1e-3)
 
     def inverse_transform(self, Z: Any) -> np.ndarray:
         """Signals of unit mass at the given coordinates."""
@@ -173,9 +169,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
             raise InputError(f"{path} is a chart of format {about['format']}; upgrade dimscope to read it")
         chart = cls(**about["settings"])
         chart.arrays_ = arrays
-        chart.n_components_, chart.residual_, chart.reconstruction_error_ = (
-            about["learnt"][name] for name in LEARNT
-        )
+        chart.n_components_, chart.residual_, chart.reconstruction_error_ = (about["learnt"][name] for name in LEARNT)
         return chart
 
 
@@ -183,6 +177,4 @@ def _principal_axes(given: Examples, mean: np.ndarray, count: int, rng: np.rando
     """Of the signals and their unit tangents together, since the Jacobian has to hold the tangents."""
     vectors = np.vstack([given.signals - mean, given.frames.reshape(-1, len(mean))])
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-300
-    return randomized_svd(vectors, min(count, *vectors.shape), n_iter=2, random_state=rng.integers(2**31))[
-        2
-    ].T
+    return randomized_svd(vectors, min(count, *vectors.shape), n_iter=2, random_state=rng.integers(2**31))[2].T

@@ -34,9 +34,7 @@ def _unfolded(points: np.ndarray, members: np.ndarray, left: np.ndarray, recipes
     return unfolded @ vectors / np.sqrt(values)
 
 
-def examples(
-    masses: np.ndarray, points: np.ndarray, d: int, barycentres: int, rng: np.random.Generator
-) -> Examples:
+def examples(masses: np.ndarray, points: np.ndarray, d: int, barycentres: int, rng: np.random.Generator) -> Examples:
     """The data, then `barycentres` mixtures of a signal with d of its neighbours.
 
     `points` are the transport coordinates of `masses`.
@@ -59,9 +57,7 @@ def examples(
 
     # Reach a little past each simplex, to cover the edge of the data, but not towards ever sharper signals.
     wider = (1 + OVERREACH) * shares - OVERREACH / (d + 1)
-    trial = codes.decode(np.einsum("bc,bcv->bv", wider, own[corners]), shape).reshape(
-        barycentres, masses[0].size
-    )
+    trial = codes.decode(np.einsum("bc,bcv->bv", wider, own[corners]), shape).reshape(barycentres, masses[0].size)
     tame = (trial**2).sum(axis=1) <= 1.1 * (masses.reshape(n, -1) ** 2).sum(axis=1).max()
     shares[tame] = wider[tame]
 
@@ -76,6 +72,4 @@ def examples(
 
     steps = STEP * directions[homes].swapaxes(0, 1)
     frames = np.stack([decoded(mixed + step) - decoded(mixed - step) for step in steps], axis=1) / (2 * STEP)
-    return Examples(
-        decoded(mixed), frames, mixed, with_mixtures(_unfolded(points, members, left[:, :, :d], recipes))
-    )
+    return Examples(decoded(mixed), frames, mixed, with_mixtures(_unfolded(points, members, left[:, :, :d], recipes)))

@@ -72,9 +72,7 @@ class UnitVelocityField(BaseEstimator):
         fillers = fillers[_inside_hull(x, fillers)]
         if (place := _find_equilibrium(x, velocities)) is not None:
             near = ", ".join(f"{value:.3g}" for value in centre + size * place)
-            raise InputError(
-                f"the field has an equilibrium near ({near}), where no unit-velocity measurement exists"
-            )
+            raise InputError(f"the field has an equilibrium near ({near}), where no unit-velocity measurement exists")
 
         speed = float(np.median(np.linalg.norm(velocities, axis=1)))
         inputs, flow = (
@@ -84,8 +82,7 @@ class UnitVelocityField(BaseEstimator):
         network, steps = Network(2, WIDTH, 2, rng).to(where), as_count(self.steps, "steps")
         # Gradients 45 degrees to either side of the flow satisfy Eq. 10 and are independent: a sound start.
         sides = (
-            torch.tensor([[1.0], [-1.0]], device=where)
-            * (flow.flip(1) * torch.tensor([-1, 1], device=where))[:, None]
+            torch.tensor([[1.0], [-1.0]], device=where) * (flow.flip(1) * torch.tensor([-1, 1], device=where))[:, None]
         )
         start = (flow[:, None] + sides) / flow.square().sum(dim=1)[:, None, None]
 
@@ -101,15 +98,11 @@ class UnitVelocityField(BaseEstimator):
         train(network, loss, steps, RATE, "field")
         self.centre_, self.size_, self.speed_ = centre, size, speed
         self.network_ = network.cpu().double().requires_grad_(False)
-        misses = np.linalg.norm(self.predict(points) - velocities, axis=1) / np.linalg.norm(
-            velocities, axis=1
-        )
+        misses = np.linalg.norm(self.predict(points) - velocities, axis=1) / np.linalg.norm(velocities, axis=1)
         self.error_ = float(misses.mean())
         if not self.error_ <= WORST_ERROR:
             del self.network_
-            raise InputError(
-                f"no unit-velocity measurements fit (error {self.error_:.0%}); is there a closed orbit?"
-            )
+            raise InputError(f"no unit-velocity measurements fit (error {self.error_:.0%}); is there a closed orbit?")
         return self
 
     def _evaluate(self, X: Any) -> list[np.ndarray]:

@@ -19,16 +19,12 @@ class Network(torch.nn.Module):
         super().__init__()
         sizes = (inputs, width, width, outputs)
         # A layer's last column is its bias.
-        drawn = [
-            rng.uniform(-1, 1, (fan_out, fan_in + 1)) / fan_in**0.5 for fan_in, fan_out in pairwise(sizes)
-        ]
+        drawn = [rng.uniform(-1, 1, (fan_out, fan_in + 1)) / fan_in**0.5 for fan_in, fan_out in pairwise(sizes)]
         self.layers = torch.nn.ParameterList(torch.tensor(layer, dtype=torch.float32) for layer in drawn)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """The values (n, outputs) and their Jacobians (n, outputs, inputs)."""
-        (first, second, last), (*biases, offset) = zip(
-            *(layer.tensor_split([-1], dim=1) for layer in self.layers)
-        )
+        (first, second, last), (*biases, offset) = zip(*(layer.tensor_split([-1], dim=1) for layer in self.layers))
         slopes = []
         for weight, bias in zip((first, second), biases):
             inner = torch.addmm(bias.T, x, weight.T)

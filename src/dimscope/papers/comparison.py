@@ -36,13 +36,9 @@ def compare(
                 else "wrong"
             )
             bound = method == "spread peak" and profile.peak_is_lower_bound
-            rows.append(
-                origin | {"method": method, "dimension": value, "lower_bound": bound, "outcome": outcome}
-            )
+            rows.append(origin | {"method": method, "dimension": value, "lower_bound": bound, "outcome": outcome})
         if truth is not None:
             claims.append(
-                dimension_claim(
-                    f"Step 3: dimension from {len(data):,} signals", origin, truth, found["transport"]
-                )
+                dimension_claim(f"Step 3: dimension from {len(data):,} signals", origin, truth, found["transport"])
             )
     return pd.DataFrame(rows), claims

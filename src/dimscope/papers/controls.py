@@ -37,8 +37,16 @@ def control_table(data: Dataset, measured: Record, settings: Record, is_survey: 
     n, seed, metric = measured["n_points"], measured["sample_seed"], measured["metric"]
     share, rng = measured["k"] / n, np.random.default_rng(seed)
     points = sample(data, "global", n, seed).points
-    own = {"y": measured["peak"], "ceiling": measured["ceiling"], "lower_bound": measured["peak_is_lower_bound"]}
-    rows = [{"control": "data"} | own, {"control": "k", "x": measured["k"]} | own, {"control": "n", "x": n} | own]
+    own = {
+        "y": measured["peak"],
+        "ceiling": measured["ceiling"],
+        "lower_bound": measured["peak_is_lower_bound"],
+    }
+    rows = [
+        {"control": "data"} | own,
+        {"control": "k", "x": measured["k"]} | own,
+        {"control": "n", "x": n} | own,
+    ]
     for k in sorted({max(1, round(each * n)) for each in settings["smoothing"]} - {measured["k"]}):
         rows.append({"control": "k", "x": k} | _peak(points, k, metric))
     for size in (size for size in settings["sizes"] if size < n):
@@ -60,18 +68,52 @@ def control_claims(table: pd.DataFrame) -> list[Record]:
 
     def shown(rows: pd.DataFrame) -> str:
         low, high = rows["y"].min(), rows["y"].max()
-        return (f"{low:.2f}" if len(rows) == 1 else f"{low:.2f} to {high:.2f}") + (" (near the ceiling, a lower bound)" if rows["lower_bound"].any() else "")
+        return (f"{low:.2f}" if len(rows) == 1 else f"{low:.2f} to {high:.2f}") + (
+            " (near the ceiling, a lower bound)" if rows["lower_bound"].any() else ""
+        )
 
-    for control, what in {"k": "k", "n": "n", "global": "the seed", "local": "the local sample's centre"}.items():
+    for control, what in {
+        "k": "k",
+        "n": "n",
+        "global": "the seed",
+        "local": "the local sample's centre",
+    }.items():
         if len(rows := found.get(control, [])) > 1:
             steady = rows["y"].round().nunique() == 1
-            claims.append(claim(SPREAD, f"Control: the smoothed peak does not depend on {what}", origin, "one value when rounded", shown(rows), steady))
+            claims.append(
+                claim(
+                    SPREAD,
+                    f"Control: the smoothed peak does not depend on {what}",
+                    origin,
+                    "one value when rounded",
+                    shown(rows),
+                    steady,
+                )
+            )
     if "shuffled" in found:
         higher = found["shuffled"]["y"].item() > peak + 0.5
-        claims.append(claim(SPREAD, "Control: shuffled columns give a higher peak", origin, f"over {peak + 0.5:.2f}", shown(found["shuffled"]), higher))
+        claims.append(
+            claim(
+                SPREAD,
+                "Control: shuffled columns give a higher peak",
+                origin,
+                f"over {peak + 0.5:.2f}",
+                shown(found["shuffled"]),
+                higher,
+            )
+        )
         kept = int(np.cumprod(found["eigenvalue"]["y"].to_numpy() > found["chance"]["y"].to_numpy()).sum())
         claims.append(claim(SPREAD, "Section 4.1: factors kept by parallel analysis", origin, "5", kept, kept == 5))
     for factors, rows in found["model"].groupby("x") if "model" in found else []:
         text = f"Control: smoothed peak of a {factors:g}-factor model at the same n and k"
-        claims.append(claim(SPREAD, text, synthetic("factor-model"), f"{factors:g} when rounded", shown(rows), round(rows["y"].item()) == factors))
+        claims.append(
+            claim(
+                SPREAD,
+                text,
+                synthetic("factor-model"),
+                f"{factors:g} when rounded",
+                shown(rows),
+                round(rows["y"].item()) == factors,
+            )
+        )
     return claims

@@ -44,9 +44,7 @@ def data_claims(role: str, records: list[Record]) -> list[Record]:
             )
         if role == "images":
             claims.append(
-                claim(
-                    SPREAD, f"Remark 4.4: knee of F, {what}", record, "no knee", knee or "no knee", not knee
-                )
+                claim(SPREAD, f"Remark 4.4: knee of F, {what}", record, "no knee", knee or "no knee", not knee)
             )
     return claims
 

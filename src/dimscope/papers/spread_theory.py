@@ -28,13 +28,9 @@ def circle_table(sizes: list[int]) -> pd.DataFrame:
     """Figure 1. The exact curve has no number of points."""
     t = np.geomspace(0.02, 4 * max(sizes), 300)
     spread, growth = exact.sphere(t, 1)
-    curves = [(None, spread, growth)] + [
-        (n, p.spread, p.dimension) for n in sizes for p in [circle_profile(n, t)]
-    ]
+    curves = [(None, spread, growth)] + [(n, p.spread, p.dimension) for n in sizes for p in [circle_profile(n, t)]]
     return pd.concat(
-        pd.DataFrame(
-            synthetic("circle") | {"n_points": n, "scale": t, "spread": s, "G": g, "F": np.log(s) / np.log(t)}
-        )
+        pd.DataFrame(synthetic("circle") | {"n_points": n, "scale": t, "spread": s, "G": g, "F": np.log(s) / np.log(t)})
         for n, s, g in curves
     )
 

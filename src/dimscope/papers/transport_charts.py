@@ -51,9 +51,7 @@ def _rivals() -> dict[str, Callable[[np.ndarray], np.ndarray]]:
     def quantiles(signals: np.ndarray) -> np.ndarray:
         return line.embed(line.scores(signals))
 
-    flat = make_pipeline(PCA(2, svd_solver="full"), LinearRegression()).fit(
-        quantiles(SIGNALS), line.encode(SIGNALS)
-    )
+    flat = make_pipeline(PCA(2, svd_solver="full"), LinearRegression()).fit(quantiles(SIGNALS), line.encode(SIGNALS))
     isomap = Isomap(n_neighbors=6, n_components=2, eigen_solver="dense").fit(SIGNALS)
     back = RBFInterpolator(isomap.embedding_, SIGNALS)
     return {
@@ -63,9 +61,7 @@ def _rivals() -> dict[str, Callable[[np.ndarray], np.ndarray]]:
     }
 
 
-def _use_claims(
-    chart: KoopmanChart, mu: np.ndarray, sigma: np.ndarray, rng: np.random.Generator
-) -> list[Record]:
+def _use_claims(chart: KoopmanChart, mu: np.ndarray, sigma: np.ndarray, rng: np.random.Generator) -> list[Record]:
     signals = families.bell(mu, sigma)
     noisy = families.with_noise(rng, signals, NOISE)
     coordinates = chart.transform(noisy)
@@ -77,9 +73,7 @@ def _use_claims(
     )
     retrieval = "Section 7: retrieval; share of noisy queries that find the signal nearest in (mu, sigma)"
     return [
-        at_most(
-            TRANSPORT, f"Section 7: denoising; share of {NOISE:.0%} noise that is left", GAUSSIANS, left, 0.5
-        ),
+        at_most(TRANSPORT, f"Section 7: denoising; share of {NOISE:.0%} noise that is left", GAUSSIANS, left, 0.5),
         claim(
             TRANSPORT,
             retrieval,
@@ -97,17 +91,14 @@ def chart_experiment(seed: int, device: str) -> dict[str, Any]:
     mu, sigma = families.gaussian_parameters(rng, HELD_OUT)
     held_out = families.bell(mu, sigma)
     charts = {
-        loss: KoopmanChart(loss=loss, device=device, random_state=seed).fit(SIGNALS)
-        for loss in ("paper", "improved")
+        loss: KoopmanChart(loss=loss, device=device, random_state=seed).fit(SIGNALS) for loss in ("paper", "improved")
     }
     places, claims, errors = [], [], {}
     for loss, chart in charts.items():
         for part, (m, s) in {"training": (MU, SIGMA), "held out": (mu, sigma)}.items():
             x, y = chart.transform(families.bell(m, s)).T
             places.append(
-                pd.DataFrame(
-                    GAUSSIANS | {"loss": loss, "part": part, "x": x, "y": y, "mu": m[:, 0], "sigma": s[:, 0]}
-                )
+                pd.DataFrame(GAUSSIANS | {"loss": loss, "part": part, "x": x, "y": y, "mu": m[:, 0], "sigma": s[:, 0]})
             )
         name = "the paper's loss" if loss == "paper" else "improved loss"
         errors[f"Chart, {name}"] = _errors(chart.inverse_transform(chart.transform(held_out)), held_out)

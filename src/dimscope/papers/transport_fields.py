@@ -17,9 +17,7 @@ def field_experiment(seed: int, device: str) -> tuple[pd.DataFrame, pd.DataFrame
     for name, (field, box) in FIELDS.items():
         grid = np.stack(np.meshgrid(*np.linspace(*box, 12).T), axis=2).reshape(-1, 2)
         for noise, limit in LIMITS.items():
-            fitted = UnitVelocityField(device=device, random_state=seed).fit(
-                *noisy_samples(rng, name, SAMPLES, noise)
-            )
+            fitted = UnitVelocityField(device=device, random_state=seed).fit(*noisy_samples(rng, name, SAMPLES, noise))
             found = fitted.predict(grid)
             error = float(np.linalg.norm(found - field(grid)) / np.linalg.norm(field(grid)))
             table = pd.DataFrame(

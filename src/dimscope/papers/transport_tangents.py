@@ -55,18 +55,14 @@ def surface_table() -> pd.DataFrame:
     for point in (4, 10):
         times = np.linspace(0, 1, 16)
         shapes += [
-            ("curve", transport_curve(signals[point], signals[other], times))
-            for other in bundle.neighbours[point]
+            ("curve", transport_curve(signals[point], signals[other], times)) for other in bundle.neighbours[point]
         ]
-        shapes += [
-            ("tangent", signals[point] + np.outer([0, 0.55], tangent)) for tangent in bundle.tangents[point]
-        ]
+        shapes += [("tangent", signals[point] + np.outer([0, 0.55], tangent)) for tangent in bundle.tangents[point]]
         _, sizes, plane = np.linalg.svd(bundle.tangents[point], full_matrices=False)
         shapes.append(
             (
                 "plane",
-                signals[point]
-                + 0.4 * (np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) * sizes[:2]) @ plane[:2],
+                signals[point] + 0.4 * (np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) * sizes[:2]) @ plane[:2],
             )
         )
     return pd.concat(
@@ -80,9 +76,7 @@ def first_steps_table() -> pd.DataFrame:
     bundle = tangent_bundle(SIGNALS)
     curve = transport_curve(SIGNALS[6], SIGNALS[CENTRE + 11], np.linspace(0, 1, 6))
     spectrum = bundle.singular_values[CENTRE : CENTRE + 1]
-    return pd.concat(
-        [lines("curve", curve), lines("tangent", bundle.tangents[CENTRE]), lines("spectrum", spectrum)]
-    )
+    return pd.concat([lines("curve", curve), lines("tangent", bundle.tangents[CENTRE]), lines("spectrum", spectrum)])
 
 
 def spectra_table() -> pd.DataFrame:

@@ -43,8 +43,18 @@ def score(suite: str, seed: int) -> pd.DataFrame:
         for name, method in methods.items():
             start = time.perf_counter()
             dimension = method(points)
-            row = {"suite": suite, "manifold": manifold, "n_points": len(points), "truth": truth, "method": name}
-            row |= {"dimension": dimension, "error": abs(dimension / truth - 1), "seconds": time.perf_counter() - start}
+            row = {
+                "suite": suite,
+                "manifold": manifold,
+                "n_points": len(points),
+                "truth": truth,
+                "method": name,
+            }
+            row |= {
+                "dimension": dimension,
+                "error": abs(dimension / truth - 1),
+                "seconds": time.perf_counter() - start,
+            }
             rows.append(row | (dict(zip(("low", "high"), ours.interval_)) if name == "dimscope" else {}))
     return pd.DataFrame(rows)
 

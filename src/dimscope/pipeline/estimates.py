@@ -18,7 +18,9 @@ def estimate_record(found: Estimate, n: int, variant: str = "raw") -> Record:
     low, high = found.interval
     value = f"{found.dimension:.3g} independent directions (95% interval {low:.3g} to {high:.3g})."
     if variant == "raw":
-        meaning = f"Between near neighbours the data vary in about {value} Noise that is wider than their spacing counts too."
+        meaning = (
+            f"Between near neighbours the data vary in about {value} Noise that is wider than their spacing counts too."
+        )
     else:
         meaning = f"After smoothing, near neighbours differ in about {value} Smoothing leaves a fine grain of its own."
     return {

@@ -1,14 +1,16 @@
 """A spread profile as a table and a record."""
 
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from dimscope.data.store import Record
-from dimscope.pipeline.tables import labels
+from dimscope.data.store import Record, labels
 from dimscope.spread.profile import SpreadProfile, read_sums
 from dimscope.spread.sums import RowSums
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def profile_for_figure(sums: RowSums) -> SpreadProfile:
@@ -50,8 +52,10 @@ def profile_record(profile: SpreadProfile, record: Record) -> Record:
     return record | found | readings(profile)
 
 
-def curve_table(profile: SpreadProfile, record: Record) -> pd.DataFrame:
+def curve_table(profile: SpreadProfile, record: Record) -> "pd.DataFrame":
     """The curves, with the readings that a figure marks on them."""
+    import pandas as pd
+
     curves = {
         "scale": profile.scales,
         "spread": profile.spread,

@@ -6,12 +6,15 @@ import numpy as np
 
 from dimscope.data.store import Dataset
 from dimscope.geometry.base import MetricSpace
+from dimscope.geometry.graph import GraphSpace
 from dimscope.geometry.samples import global_sample, local_sample
 from dimscope.geometry.smoothing import knn_smooth, neighbour_count
 from dimscope.geometry.spaces import as_space
 
 
 def space_of(data: Dataset) -> MetricSpace:
+    if data.nodes is not None:
+        return GraphSpace(data.values).subset(data.nodes)
     return as_space(data.points, data.record["metric"])
 
 
@@ -21,9 +24,7 @@ def sample(data: Dataset, kind: str, size: int | str, seed: int) -> Dataset:
     if isinstance(size, str) or size == len(data):
         return data.noting(**facts)
     if size > len(data):
-        return data.noting(
-            f"The {kind} sample takes all {len(data):,} rows; its size is set to {size:,}.", **facts
-        )
+        return data.noting(f"The {kind} sample takes all {len(data):,} rows; its size is set to {size:,}.", **facts)
     rng = np.random.default_rng(seed)
     rows = local_sample(space_of(data), size, rng) if kind == "local" else global_sample(len(data), size, rng)
     return data.take(rows).noting(**facts)
@@ -31,9 +32,7 @@ def sample(data: Dataset, kind: str, size: int | str, seed: int) -> Dataset:
 
 def smooth(data: Dataset, k: float) -> Dataset:
     values = knn_smooth(data.points, k, data.record["metric"]).reshape(data.values.shape)
-    return replace(data, values=values).noting(
-        variant="smoothed", smoothing=k, k=neighbour_count(k, len(data))
-    )
+    return replace(data, values=values).noting(variant="smoothed", smoothing=k, k=neighbour_count(k, len(data)))
 
 
 def thinned(data: Dataset, size: int) -> Dataset:

@@ -2,10 +2,20 @@
 
 import pandas as pd
 
-from dimscope.data.store import Record
-from dimscope.pipeline.tables import LABELS, labels
+from dimscope.data.store import LABELS, Record, labels
 
-COLUMNS = [*LABELS, "method", "n_points", "dimension", "low", "high", "lower_bound", "ceiling", "expected", "meaning"]
+COLUMNS = [
+    *LABELS,
+    "method",
+    "n_points",
+    "dimension",
+    "low",
+    "high",
+    "lower_bound",
+    "ceiling",
+    "expected",
+    "meaning",
+]
 
 
 def summary_table(records: list[Record], expected: dict[str, float | None]) -> pd.DataFrame:
@@ -13,7 +23,11 @@ def summary_table(records: list[Record], expected: dict[str, float | None]) -> p
         labels(record)
         | {key: record.get(key) for key in ("method", "n_points", "dimension", "ceiling")}
         | dict(zip(("low", "high"), record.get("interval", ())))
-        | {"lower_bound": record.get("peak_is_lower_bound"), "expected": expected[record["dataset"]], "meaning": record["reason"]}
+        | {
+            "lower_bound": record.get("peak_is_lower_bound"),
+            "expected": expected[record["dataset"]],
+            "meaning": record["reason"],
+        }
         for record in records
     ]
     return pd.DataFrame(rows, columns=COLUMNS)

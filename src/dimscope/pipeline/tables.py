@@ -1,18 +1,11 @@
-"""Tables that say where they came from."""
+"""Results for each row of a data set."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dimscope.data.store import Dataset, Record
-
-LABELS = ("dataset", "data", "sample", "variant")
-
-
-def labels(record: Record) -> Record:
-    """What every row of every table says about its origin."""
-    return {key: record[key] for key in LABELS if key in record}
+from dimscope.data.store import Dataset, labels
 
 
 def by_row(data: Dataset, **columns: Any) -> pd.DataFrame:

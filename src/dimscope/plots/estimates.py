@@ -38,7 +38,12 @@ def scale(table: pd.DataFrame) -> Figure:
     panels[0].set_xlabel("distance to the 10th neighbour, as the data are thinned")
     if len(curves):
         draw_growth(panels[1], curves)
-        panels[1].set(xscale="log", title="Spread dimension", xlabel="scale $t$ (large $t$ sees fine detail)", ylabel="$G(t)$")
+        panels[1].set(
+            xscale="log",
+            title="Spread dimension",
+            xlabel="scale $t$ (large $t$ sees fine detail)",
+            ylabel="$G(t)$",
+        )
     legend_below(figure, panels, len(panels))
     return figure
 
@@ -56,10 +61,13 @@ def _peaks(axes: Axes, rows: pd.DataFrame, line: str = "-") -> None:
 def controls(table: pd.DataFrame) -> Figure:
     first, found = table.iloc[0], dict(list(table.groupby("control")))
     full = "shuffled" in found
-    title = f"{first['dataset']}: controls on the peak of {first['y']:.2f} at $n$ = {first['n_points']:,} and $k$ = {first['k']:,}"
-    figure = page(title.replace("$", ""), 4.8 if full else 2.8)
+    title = f"{first['dataset']}: controls on the peak at n = {first['n_points']:,} and k = {first['k']:,}"
+    figure = page(title, 4.8 if full else 2.8)
     panels = figure.subplot_mosaic("kkknnn;mmssee" if full else "kn")
-    for key, name in (("k", "neighbours in the smoothing, $k$"), ("n", "points, $n$, smoothed over the same share")):
+    for key, name in (
+        ("k", "neighbours in the smoothing, $k$"),
+        ("n", "points, $n$, smoothed over the same share"),
+    ):
         _peaks(panels[key], found[key])
         _plain_log(panels[key])
         panels[key].set(xlabel=name, title=f"Against ${key}$")
@@ -76,7 +84,13 @@ def controls(table: pd.DataFrame) -> Figure:
         seeds.set_xticks([0, 1], ["global", "local"])
         spectrum.plot("x", "y", "s-", data=found["eigenvalue"].head(12), color=INK, ms=3, lw=0.9, label="eigenvalue")
         spectrum.plot("x", "y", "--", data=found["chance"].head(12), color=ORANGE, lw=1.1, label="shuffled columns")
-        spectrum.set(title="Parallel analysis", xlabel="rank", ylabel="eigenvalue", ylim=(0, None), xticks=range(1, 12, 2))
+        spectrum.set(
+            title="Parallel analysis",
+            xlabel="rank",
+            ylabel="eigenvalue",
+            ylim=(0, None),
+            xticks=range(1, 12, 2),
+        )
     legend_below(figure, panels.values(), 4)
     return figure
 
@@ -86,8 +100,18 @@ def benchmark(table: pd.DataFrame) -> Figure:
     grid = figure.subplots(2, table["suite"].nunique(), sharey=True, sharex="row", squeeze=False)
     for (errors, times), (suite, rows) in zip(grid.T, table.groupby("suite", sort=False)):
         colours = [BLUE if method == "dimscope" else GREY for method in rows["method"]]
-        errors.bar_label(errors.barh(rows["method"], 100 * rows["mean_error"], color=colours), fmt="%.1f", padding=2, size=7)
-        times.bar_label(times.barh(rows["method"], rows["seconds"], color=colours, log=True), fmt="%.2g", padding=2, size=7)
+        errors.bar_label(
+            errors.barh(rows["method"], 100 * rows["mean_error"], color=colours),
+            fmt="%.1f",
+            padding=2,
+            size=7,
+        )
+        times.bar_label(
+            times.barh(rows["method"], rows["seconds"], color=colours, log=True),
+            fmt="%.2g",
+            padding=2,
+            size=7,
+        )
         errors.set(title=SUITES[str(suite)], xlabel="error, %", xlim=(0, 130 * table["mean_error"].max()))
         times.set(xlabel="seconds", xlim=(table["seconds"].min() / 3, 12 * table["seconds"].max()))
     grid[0, 0].invert_yaxis()

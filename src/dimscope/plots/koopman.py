@@ -11,14 +11,10 @@ def charts(table: pd.DataFrame) -> Figure:
     grid = figure.subplots(2, 2)
     for row, (parameter, symbol, shades) in zip(grid, [("mu", "μ", "viridis"), ("sigma", "σ", "cividis")]):
         scale = {"cmap": shades, "vmin": table[parameter].min(), "vmax": table[parameter].max()}
-        for axes, (loss, title) in zip(
-            row, {"paper": "The paper's loss", "improved": "The improved loss"}.items()
-        ):
+        for axes, (loss, title) in zip(row, {"paper": "The paper's loss", "improved": "The improved loss"}.items()):
             for part, size, ring in (("held out", 7, 0), ("training", 22, 0.6)):
                 points = table[(table["loss"] == loss) & (table["part"] == part)]
-                dots = axes.scatter(
-                    points["x"], points["y"], size, points[parameter], edgecolor=INK, lw=ring, **scale
-                )
+                dots = axes.scatter(points["x"], points["y"], size, points[parameter], edgecolor=INK, lw=ring, **scale)
             axes.locator_params(nbins=5)
             axes.set(xlabel="$φ_1$", ylabel="$φ_2$", title=f"{title}, coloured by {symbol}")
             axes.set_aspect("equal", "datalim")
@@ -56,9 +52,7 @@ def fields(table: pd.DataFrame) -> Figure:
             label="true",
             **scale,
         )
-        axes.quiver(
-            *field[["x", "y", "u", "v"]].to_numpy().T, color=BLUE, width=0.005, label="recovered", **scale
-        )
+        axes.quiver(*field[["x", "y", "u", "v"]].to_numpy().T, color=BLUE, width=0.005, label="recovered", **scale)
         axes.set(
             title=f"{name}, {noise:.0%} noise\nerror {field['error'].iloc[0]:.1%}",
             xlabel="$x_1$",

@@ -35,9 +35,7 @@ def circle(table: pd.DataFrame) -> Figure:
 
 def smoothing(table: pd.DataFrame) -> Figure:
     figure = page("Smoothing draws noisy points back to the line that they scatter about", 2.8)
-    for axes, (variant, points) in zip(
-        figure.subplots(1, 2, sharex=True, sharey=True), table.groupby("variant")
-    ):
+    for axes, (variant, points) in zip(figure.subplots(1, 2, sharex=True, sharey=True), table.groupby("variant")):
         axes.scatter(points["x"], points["y"], s=3, lw=0, color=VARIANTS[str(variant)]["color"])
         axes.set(aspect="equal", xlabel="$x$", ylabel="$y$", title=str(variant).capitalize())
         axes.label_outer()
@@ -77,9 +75,7 @@ def profile(table: pd.DataFrame) -> Figure:
         ratio.plot("scale", "F", data=curve[curve["scale"] > 1], **look)
         ratio.plot(first["knee_scale"], first["knee"], "D", color=look["color"])
         note = f"{variant}: no knee" if np.isnan(first["knee"]) else f"{variant}: knee at {first['knee']:.2f}"
-        ratio.text(
-            0.98, 0.95 - 0.08 * place, note, transform=ratio.transAxes, ha="right", color=look["color"]
-        )
+        ratio.text(0.98, 0.95 - 0.08 * place, note, transform=ratio.transAxes, ha="right", color=look["color"])
     ratio.set(xlim=(1, table["scale"].max()), ylim=(0, 2 * table["ceiling"].max() or 1))
     legend_below(figure, [growth])
     return figure

@@ -23,16 +23,12 @@ def _items(table: pd.DataFrame, part: str) -> list[pd.DataFrame]:
 
 
 def surface(table: pd.DataFrame) -> Figure:
-    figure = page(
-        "Transport curves stay on the family's surface; their velocities span its tangent planes", 4.2
-    )
+    figure = page("Transport curves stay on the family's surface; their velocities span its tangent planes", 4.2)
     axes = figure.add_subplot(projection="3d", computed_zorder=False)
     sheet = np.array([row[["x", "y", "z"]] for row in _items(table, "surface")])
     axes.plot_surface(*np.moveaxis(sheet, 2, 0), color="#D8D8D8", alpha=0.45, lw=0)
     planes = [plane[["x", "y", "z"]].to_numpy() for plane in _items(table, "plane")]
-    axes.add_collection3d(
-        Poly3DCollection(planes, facecolor=GREEN, edgecolor=GREEN, alpha=0.22, label="tangent plane")
-    )
+    axes.add_collection3d(Poly3DCollection(planes, facecolor=GREEN, edgecolor=GREEN, alpha=0.22, label="tangent plane"))
     looks: dict[str, dict[str, Any]] = {
         "curve": {"color": BLUE, "label": "transport curve"},
         "tangent": {"color": ORANGE, "lw": 1.1, "marker": ".", "markevery": [1], "label": "its velocity"},
@@ -63,9 +59,7 @@ def steps(table: pd.DataFrame) -> Figure:
     frames = _items(table, "curve")
     for place, frame in enumerate(frames):
         curves.plot("x", "y", data=frame, color=BLUE if place in (0, len(frames) - 1) else GREY, lw=1.2)
-    curves.set(
-        title="1. A transport curve joins two signals", xlabel="position", ylabel="mass", xlim=(200, 900)
-    )
+    curves.set(title="1. A transport curve joins two signals", xlabel="position", ylabel="mass", xlim=(200, 900))
     for tangent in _items(table, "tangent"):
         tangents.plot("x", "y", data=tangent, lw=1.2)
     tangents.set(
@@ -130,9 +124,7 @@ def sweeps(table: pd.DataFrame) -> Figure:
                 color=OUTCOMES[str(outcome)],
             )
         axes.set(
-            xlabel="noise on the 35, as a share of the peak"
-            if sweep == "noise"
-            else "number of random Gaussians",
+            xlabel="noise on the 35, as a share of the peak" if sweep == "noise" else "number of random Gaussians",
             ylabel="runs",
         )
         axes.label_outer()
@@ -150,8 +142,7 @@ def comparison(table: pd.DataFrame) -> Figure:
         text = "–" if np.isnan(cell["dimension"]) else f"{cell['dimension']:.3g}"
         axes.text(x, y, f"≥ {text}" if cell["lower_bound"] else text, ha="center", va="center")
     names = [
-        f"{row['dataset']}, $n$ = {row['n_points']:,}"
-        + ("" if np.isnan(row["truth"]) else f", true {row['truth']:,g}")
+        f"{row['dataset']}, $n$ = {row['n_points']:,}" + ("" if np.isnan(row["truth"]) else f", true {row['truth']:,g}")
         for row in table.drop_duplicates("dataset").to_dict("records")
     ]
     axes.set_xticks(range(len(methods)), methods)

@@ -49,9 +49,7 @@ def _moments_to_masses() -> np.ndarray:
     within = _chebyshev_nodes(MOMENTS)
     places = (np.arange(BINS)[:, None] + within) / BINS
     basis = np.polynomial.chebyshev.chebvander
-    lagrange = basis(2 * places - 1, NODES - 1) @ np.linalg.inv(
-        basis(2 * _chebyshev_nodes(NODES) - 1, NODES - 1)
-    )
+    lagrange = basis(2 * places - 1, NODES - 1) @ np.linalg.inv(basis(2 * _chebyshev_nodes(NODES) - 1, NODES - 1))
     # The loop reads a place in a bin as a float between 1 and 2.
     return np.linalg.solve(np.vander(1 + within, increasing=True), lagrange).reshape(PANEL_CELLS, NODES)
 
@@ -139,9 +137,7 @@ def _summarise(space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None,
     return RowRules(rows, np.append(0, space.to_distance(nodes)), np.column_stack([at_zero, *masses]))
 
 
-def row_rules(
-    space: MetricSpace, rows: np.ndarray | None = None, weights: np.ndarray | None = None
-) -> list[RowRules]:
+def row_rules(space: MetricSpace, rows: np.ndarray | None = None, weights: np.ndarray | None = None) -> list[RowRules]:
     """The rules of `rows`, by default all, in batches."""
     shift = _panel_shift(space, weights)
     return map_threads(lambda batch: _summarise(space, batch, weights, shift), space.batches(rows), "spread")

@@ -66,16 +66,12 @@ def as_weights(weights: Any, n: int) -> np.ndarray:
     """Positive weights, the heaviest of them 1."""
     array = as_numbers(weights, "weights").astype(float)
     if array.shape != (n,):
-        raise InputError(
-            f"weights must hold one number for each of the {n} points; its shape is {array.shape}"
-        )
+        raise InputError(f"weights must hold one number for each of the {n} points; its shape is {array.shape}")
     refuse_rows(~((array >= 0) & (array < np.inf)), "weights", "is negative, NaN or infinite")
     if not array.any():
         raise InputError("weights are all zero")
     array /= array.max()
-    refuse_rows(
-        (array > 0) & (array < LIGHTEST_WEIGHT), "weights", "is under 1e-100 of the largest; make it 0"
-    )
+    refuse_rows((array > 0) & (array < LIGHTEST_WEIGHT), "weights", "is under 1e-100 of the largest; make it 0")
     return array
 
 
@@ -90,9 +86,7 @@ def row_sums(space: MetricSpace, weights: Any = None) -> RowSums:
 def _refine_peak(sums: RowSums, scales: np.ndarray, dimension: np.ndarray) -> tuple[float, float]:
     """Zoom in on the best few local maxima of a scan. Returns G and t."""
     inner = dimension[1:-1]
-    tops = 1 + np.flatnonzero(
-        (inner >= dimension[:-2]) & (inner >= dimension[2:]) & (inner > 0.9 * inner.max())
-    )
+    tops = 1 + np.flatnonzero((inner >= dimension[:-2]) & (inner >= dimension[2:]) & (inner > 0.9 * inner.max()))
     centres = scales[tops[np.argsort(-dimension[tops])[:4]]]
     step = np.log(scales[1] / scales[0])
     for _ in range(3):
@@ -125,14 +119,10 @@ def read_sums(sums: RowSums, scales: np.ndarray | None = None) -> SpreadProfile:
     curve = sums.at(scales)
     peak = max(peak, float(curve.dimension.max()))
     most = reading.ceiling(crowd)
-    return SpreadProfile(
-        scales, curve.spread, curve.dimension, min(peak, most), peak_scale, most, len(weights)
-    )
+    return SpreadProfile(scales, curve.spread, curve.dimension, min(peak, most), peak_scale, most, len(weights))
 
 
-def spread_profile(
-    X: Any, scales: Any = None, metric: str = "euclidean", weights: Any = None
-) -> SpreadProfile:
+def spread_profile(X: Any, scales: Any = None, metric: str = "euclidean", weights: Any = None) -> SpreadProfile:
     """The spread (Dunne, Definition 1.1) and its growth G (Eq. 3 and 12), in one pass over the distances.
 
     X holds a point in each row, or a distance matrix if `metric` is "precomputed". `scales` defaults to

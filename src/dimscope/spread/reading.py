@@ -39,12 +39,8 @@ def longest_plateau(scales: np.ndarray, dimension: np.ndarray) -> Plateau | None
     for first in np.flatnonzero(dimension > 0.1 * dimension.max()):
         rest = dimension[first:]
         length = np.count_nonzero(np.minimum.accumulate(rest) >= PLATEAU_BAND * np.maximum.accumulate(rest))
-        if length > 1 and (
-            best is None or scales[first + length - 1] / scales[first] > best.stop / best.start
-        ):
-            best = Plateau(
-                float(np.median(rest[:length])), float(scales[first]), float(scales[first + length - 1])
-            )
+        if length > 1 and (best is None or scales[first + length - 1] / scales[first] > best.stop / best.start):
+            best = Plateau(float(np.median(rest[:length])), float(scales[first]), float(scales[first + length - 1]))
     return best
 
 

@@ -40,7 +40,5 @@ def decode(codes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         return line.decode(codes, shape)
     offsets = np.indices(shape).reshape(2, -1) - codes[:, :2, None]
     standard = _matrix_power(codes[:, 2:6].reshape(-1, 2, 2), -1) @ offsets
-    images = _resample(
-        codes[:, 6:].reshape(-1, SHAPE_SIDE, SHAPE_SIDE), (standard + SHAPE_REACH) * PER_DEVIATION
-    )
+    images = _resample(codes[:, 6:].reshape(-1, SHAPE_SIDE, SHAPE_SIDE), (standard + SHAPE_REACH) * PER_DEVIATION)
     return plane.positive(images.reshape(-1, *shape) + 1e-300)

@@ -38,9 +38,7 @@ def transport_coordinates(signals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     embed = embedder(masses)
     points = embed(masses)
     noisy = renoised(signals, np.random.default_rng(0))
-    noise = (
-        np.zeros_like(points) if np.allclose(noisy, signals, 0, 1e-12) else embed(masses_of(noisy)) - points
-    )
+    noise = np.zeros_like(points) if np.allclose(noisy, signals, 0, 1e-12) else embed(masses_of(noisy)) - points
     points -= points.mean(axis=0)
     axes = np.linalg.svd(points[:: 1 + len(points) // 1000], full_matrices=False)[2][:KEPT_COLUMNS].T
     return points @ axes, noise @ axes
@@ -48,9 +46,7 @@ def transport_coordinates(signals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _joined(members: np.ndarray, votes: Votes, d: int) -> bool:
     """Whether the neighbourhoods that agree hang together. If not, they may be slices of something larger."""
-    rows, places = np.nonzero(
-        (votes.dimension == d)[:, None] & (np.arange(members.shape[1]) < votes.size[:, None])
-    )
+    rows, places = np.nonzero((votes.dimension == d)[:, None] & (np.arange(members.shape[1]) < votes.size[:, None]))
     graph = coo_array((np.ones(len(rows)), (rows, members[rows, places])), shape=(len(members),) * 2)
     return np.bincount(connected_components(graph, directed=False)[1]).max() >= JOINED_SHARE * len(members)
 
@@ -59,9 +55,7 @@ def _doubt(votes: Votes, d: int) -> str | None:
     """Why the points' most common verdict cannot stand."""
     n, agree = len(votes.dimension), votes.dimension == d
     if d < 0:
-        most = max(
-            m for m in range(1, rank.MOST_DIMENSIONS + 1) if rank.quadratic_terms(m) + m + 3 <= max(n, 7)
-        )
+        most = max(m for m in range(1, rank.MOST_DIMENSIONS + 1) if rank.quadratic_terms(m) + m + 3 <= max(n, 7))
         return REASONS[Doubt(d)].format(most=most, n=n)
     if agree.mean() < MAJORITY or np.mean((votes.dimension > 0) & ~agree) > MOST_DISSENT:
         return f"only {agree.sum():,} of {n:,} points agree on {d}"

@@ -59,7 +59,9 @@ def embed(all_scores: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def _fill_tangents(masses: np.ndarray, all_scores: np.ndarray, neighbours: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
+def _fill_tangents(
+    masses: np.ndarray, all_scores: np.ndarray, neighbours: np.ndarray, rows: np.ndarray, out: np.ndarray
+) -> None:
     length = masses.shape[1]
     image, density = np.empty(length + 1), np.empty(length + 1)
     for i in rows:

@@ -59,9 +59,7 @@ class Reference:
 def tangents(images: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
     """V = -div(f (T - x)). The map from f to itself stands for x, which cancels the entropic blur."""
     n, k = neighbours.shape
-    pairs = np.column_stack(
-        [np.repeat(np.arange(n), k + 1), np.column_stack([np.arange(n), neighbours]).ravel()]
-    )
+    pairs = np.column_stack([np.repeat(np.arange(n), k + 1), np.column_stack([np.arange(n), neighbours]).ravel()])
     found = settled_maps(images, pairs, natural_blur(images))[0].reshape(n, k + 1, 2, *images.shape[1:])
     flux = (found[:, 1:] - found[:, :1]) * images[:, None, None]
     return -np.gradient(flux[:, :, 0], axis=2) - np.gradient(flux[:, :, 1], axis=3)
@@ -92,8 +90,7 @@ def curve(first: np.ndarray, second: np.ndarray, times: np.ndarray) -> np.ndarra
     def frame(time: float) -> np.ndarray:
         place = (1 - time) * start + time * end
         down, across = (
-            np.maximum(1 - abs(place[:, axis, None] - np.arange(size)), 0)
-            for axis, size in enumerate(first.shape)
+            np.maximum(1 - abs(place[:, axis, None] - np.arange(size)), 0) for axis, size in enumerate(first.shape)
         )
         return (down.T * mass) @ across
 

@@ -66,18 +66,14 @@ def _quadrics(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     terms = _monomials(x)[:, :, 1:]
     means = terms.mean(axis=1, keepdims=True)
     # A central difference is the exact gradient of a quadratic.
-    slopes = np.concatenate(
-        [(_monomials(x + step) - _monomials(x - step))[:, :, 1:] / 2 for step in np.eye(d)], axis=1
-    )
+    slopes = np.concatenate([(_monomials(x + step) - _monomials(x - step))[:, :, 1:] / 2 for step in np.eye(d)], axis=1)
     whiten = np.linalg.inv(np.linalg.cholesky(slopes.mT @ slopes + 1e-9 * np.eye(terms.shape[2]))).mT
     squares, vectors = np.linalg.eigh((scaled := (terms - means) @ whiten).mT @ scaled)
     best = whiten @ vectors[:, :, :1]
     form = np.zeros((count, d + 1, d + 1))
     form[:, *np.triu_indices(d + 1)] = np.concatenate([-means @ best, best], axis=1)[:, :, 0]
     strengths = np.linalg.svd(form + form.mT, compute_uv=False)
-    return np.sqrt(squares[:, :2].clip(0) * size / (size - terms.shape[2])), strengths[
-        :, 2
-    ] < 0.15 * strengths[:, 0]
+    return np.sqrt(squares[:, :2].clip(0) * size / (size - terms.shape[2])), strengths[:, 2] < 0.15 * strengths[:, 0]
 
 
 def _flatness(x: np.ndarray) -> np.ndarray:
@@ -101,9 +97,7 @@ def _test(clouds: np.ndarray, noise: np.ndarray, d: int) -> tuple[np.ndarray, np
     values = np.sqrt(squares[:, ::-1].clip(1e-300) / (size - 1))
     x = directions[:, :, -d:] * np.sqrt(size)
     basis = np.linalg.qr(_monomials(x))[0]
-    left, hiss = (
-        _largest(y - basis @ (basis.mT @ y)) / np.sqrt(size - quadratic_terms(d)) for y in (clouds, noise)
-    )
+    left, hiss = (_largest(y - basis @ (basis.mT @ y)) / np.sqrt(size - quadratic_terms(d)) for y in (clouds, noise))
     floor = np.maximum(np.maximum(RELATIVE_FLOOR * values[:, 0], CELL_FLOOR), NOISE_MARGIN * hiss)
     clear = (values[:, d - 1] >= GAP * left) & (values[:, d - 1] > floor)
     verdicts = np.where(left > floor, Doubt.NO_FIT, np.where(clear, d, Doubt.NO_GAP))

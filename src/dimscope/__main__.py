@@ -1,0 +1,3 @@
+from dimscope.cli import main
+
+main()

@@ -1,0 +1,40 @@
+"""A distance matrix that was saved as a table, with or without labels."""
+
+import numpy as np
+
+from dimscope.checks import InputError
+from dimscope.data.cells import to_numbers
+from dimscope.data.columns import texts, without_filler
+from dimscope.data.rows import Rows
+from dimscope.data.table import Table
+
+
+def is_square(table: Table) -> bool:
+    """With a column of labels or without. A distance matrix starts with 0, which tells them from a header."""
+    table = without_filler(table)
+    extra = len(table.columns) - len(table.columns[0])
+    corner = to_numbers(table.columns[extra][:1], "", table.decimal, []) if extra in (0, 1) else None
+    return corner is not None and abs(corner[0]) < 1e-4
+
+
+def matrix_rows(table: Table) -> Rows:
+    table = without_filler(table)
+    n = len(table.columns[0])
+    if len(table.columns) - n not in (0, 1):
+        raise InputError(
+            f"a distance matrix must be square, but this has {n:,} rows and {len(table.columns):,} columns"
+        )
+    values = np.empty((n, n))
+    for row, name, column in zip(values, table.names[-n:], table.columns[-n:]):
+        if (numbers := to_numbers(column, name, table.decimal, [])) is None:
+            raise InputError(f"column {name!r} of the distance matrix holds text")
+        row[:] = numbers
+    names = texts(table.columns[0]).astype(str) if len(table.columns) > n else np.array(table.names)
+    return Rows(values.T, names)
+
+
+def looks_like_distances(values: np.ndarray) -> bool:
+    square = values.ndim == 2 and values.shape[0] == values.shape[1] > 3
+    return bool(
+        square and not values.diagonal().any() and np.allclose(values[0], values[:, 0]) and (values[0] > 0).any()
+    )

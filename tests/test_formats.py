@@ -1,0 +1,153 @@
+import gzip
+import subprocess
+import sys
+import zipfile
+
+import cv2
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse.csgraph import floyd_warshall
+from scipy.spatial.distance import pdist, squareform
+
+import dimscope as ds
+from dimscope.data import limits
+from dimscope.data.prepare import prepare
+from dimscope.geometry.graph import GraphSpace
+from dimscope.pipeline.sampling import sample, space_of
+
+VALUES = np.random.default_rng(3).normal(size=(12, 4))
+FRAME = pd.DataFrame(VALUES, columns=list("abcd"), index=pd.Index([f"p{row}" for row in range(12)], name="who"))
+
+
+def two_sheets(path):
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame([["Read me first"]]).to_excel(book, sheet_name="notes", index=False, header=False)
+        FRAME.to_excel(book, sheet_name="data", startrow=2, startcol=1)
+
+
+WRITERS = {
+    "a.xlsx": FRAME.to_excel,
+    "b.xlsx": two_sheets,
+    "a.parquet": FRAME.to_parquet,
+    "lists.parquet": pd.DataFrame({"vector": list(VALUES), "when": pd.Timestamp("2026-01-02")}).to_parquet,
+    "a.csv.zip": FRAME.to_csv,
+    "a.npy": lambda path: np.save(path, np.asfortranarray(VALUES)),
+    "a.npz": lambda path: np.savez_compressed(path, X=VALUES, y=np.arange(12)),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_format_gives_the_same_matrix(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    np.testing.assert_allclose(prepare([tmp_path / name], {}).values, VALUES, rtol=1e-15)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_file_that_was_cut_short_is_named(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:200])
+    with pytest.raises(ValueError, match=name):
+        prepare([tmp_path / name], {})
+
+
+def test_several_arrays_need_a_choice_and_objects_are_never_unpickled(tmp_path):
+    np.savez(tmp_path / "a.npz", train=VALUES, test=2 * VALUES, extra=np.array([[{}]]))
+    with pytest.raises(ValueError, match=r"`member`.*'train', 'test'"):
+        prepare([tmp_path / "a.npz"], {})
+    with pytest.raises(ValueError, match="never loaded"):
+        prepare([tmp_path / "a.npz"], {"member": "extra"})
+    np.testing.assert_array_equal(prepare([tmp_path / "a.npz"], {"member": "test"}).values, 2 * VALUES)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+@pytest.mark.parametrize("shape", [(5, 7), (5, 7, 3)])
+def test_images_keep_sixteen_bits(tmp_path, rng, shape, suffix):
+    images = rng.integers(2**16, size=(3, *shape), dtype=np.uint16)
+    for number, image in enumerate(images):
+        cv2.imencode(suffix, image[..., ::-1] if image.ndim == 3 else image)[1].tofile(tmp_path / f"é {number}{suffix}")
+    (tmp_path / "notes.txt").write_text("scanned in May")
+    data = prepare([tmp_path], {})
+    np.testing.assert_array_equal(data.values, images)
+    assert (data.names[0], data.record["notes"]) == (f"é 0{suffix}", ["Left out 'notes.txt': not images."])
+    cv2.imwrite(tmp_path / "ü.png", np.zeros(shape, np.uint8))
+    with pytest.raises(ValueError, match=r"ü\.png is .* uint8"):
+        prepare([tmp_path], {})
+
+
+@pytest.mark.parametrize("points", [VALUES, np.arange(12.0)[:, None]], ids=["cloud", "line"])
+@pytest.mark.parametrize("labels", [None, FRAME.index, range(1, 13)])
+@pytest.mark.parametrize(("index", "header"), [(True, True), (False, True), (False, False)])
+def test_a_distance_matrix_with_any_labels(tmp_path, points, labels, index, header):
+    matrix = squareform(pdist(points))
+    pd.DataFrame(matrix, labels, labels).to_csv(tmp_path / "d.csv", index=index, header=header)
+    data = prepare([tmp_path / "d.csv"], {"metric": "precomputed"})
+    np.testing.assert_array_equal(data.values, matrix)
+    part = sample(data, "global", 5, 0)
+    rows = [list(data.names).index(name) for name in part.names]
+    np.testing.assert_array_equal(part.values, matrix[np.ix_(rows, rows)])
+
+
+def test_distances_and_edges_are_not_mistaken_for_points(tmp_path):
+    np.save(tmp_path / "d.npy", squareform(pdist(VALUES)))
+    (tmp_path / "e.csv").write_text("source,target\n1,2\n5,3\n")
+    for name, message in (("d.npy", "precomputed"), ("e.csv", "edges")):
+        with pytest.raises(ValueError, match=message):
+            prepare([tmp_path / name], {})
+
+
+@pytest.mark.parametrize(
+    "text", ["a b\nc d\n", "# roads\n1\t2\n3\t4\n", "from,to\nx,y\nz,w\n", "A;B;km\n1;2;1,0\n3;4;1,0\n"]
+)
+def test_two_disjoint_edges(tmp_path, text):
+    (tmp_path / "g.txt").write_text(text)
+    data = prepare([tmp_path / "g.txt"], {"format": "edges"})
+    profile = ds.spread_profile(space_of(data), [1])
+    assert (profile.spread[0], profile.dimension[0]) == pytest.approx((2.924234, 0.268941), abs=1e-6)
+    assert "2 components" in data.record["notes"][-1]
+
+
+@given(seed=st.integers(0, 2**32), uniform=st.booleans())
+def test_shortest_paths_match_floyd_warshall(seed, uniform):
+    rng = np.random.default_rng(seed)
+    edges = np.column_stack([rng.integers(40, size=(60, 2)), np.full(60, 2) if uniform else rng.uniform(0.1, 3, 60)])
+    space = GraphSpace(edges)
+    dense = np.full((space.n, space.n), np.inf)
+    np.minimum.at(dense, tuple(edges[:, :2].astype(int).T), edges[:, 2])
+    expected, some = floyd_warshall(dense, directed=False), rng.integers(space.n, size=5)
+    np.testing.assert_allclose(space.distances(np.arange(space.n)), expected)
+    np.testing.assert_allclose(space.among(some[None])[0], expected[np.ix_(some, some)])
+
+
+def huge_npy(path):
+    with path.open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, {"descr": "|u1", "fortran_order": False, "shape": (10**6, 10**6)})
+
+
+def huge_npz(path):
+    huge_npy(path.with_suffix(".npy"))
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.write(path.with_suffix(".npy"), "X.npy")
+
+
+def huge_text(path):
+    with path.open("wb") as file:
+        file.truncate(limits.MOST_TEXT_BYTES + 1)
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.npy", huge_npy), ("a.npz", huge_npz), ("a.csv", huge_text)])
+def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, name, write):
+    write(tmp_path / name)
+    capped = "import resource as r; r.setrlimit(r.RLIMIT_DATA, (2**30, 2**30)); from dimscope.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", capped, "estimate", tmp_path / name], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "limit" in done.stderr
+
+
+def test_a_gzip_file_is_refused_once_it_passes_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_TEXT_BYTES", 10**6)
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 10**6))
+    with pytest.raises(ValueError, match="limit"):
+        prepare([tmp_path / "a.csv.gz"], {})

@@ -1,0 +1,100 @@
+"""The worked examples of docs/your-data.md, and the report, in a folder with an awkward name."""
+
+import re
+import shutil
+
+import cv2
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from helpers import ROOT, Workflow
+from scipy.spatial import Delaunay
+
+from dimscope.data import families, survey
+from dimscope.data.manifolds import set_aside
+
+MARKUP = "<img src=http://127.0.0.1:9/a.png>$(touch x)../"
+pytestmark = pytest.mark.xdist_group("own data")
+
+
+def write_examples(folder, rng):
+    answers = pd.DataFrame(survey.simulate(rng, 400).astype(int), columns=[f"Q{item}" for item in range(50)])
+    answers.loc[:4, "Q7"] = -9
+    answers.assign(age=np.resize([17, 30, 45, 60], 400)).to_excel(folder / "answers.xlsx", index=False)
+    np.save(folder / "vectors.npy", set_aside(rng, "softmax", 800).astype(np.float32))
+    (folder / "scans").mkdir()
+    for number, image in enumerate(families.round_blobs(rng, 120)):
+        cv2.imencode(".png", (image / image.max() * 65535).astype(np.uint16))[1].tofile(folder / f"scans/{number}.png")
+    names = pd.Index(["=1+1", *(f"batch {row}" for row in range(1, 35))], name=MARKUP)
+    pd.DataFrame(families.gaussians(rng, 35)[:, ::4], names, range(400, 902, 2)).to_csv(folder / "spectra.csv")
+    towns = rng.uniform(size=(500, 2))
+    roads = Delaunay(towns).simplices[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+    lines = [f"town{a} town{b} {np.linalg.norm(towns[a] - towns[b])}\n" for a, b in roads]
+    (folder / "roads.txt").write_text("".join(lines))
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own") / "mes données (2)"
+    folder.mkdir()
+    write_examples(folder, np.random.default_rng(8))
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/your-data.md").read_text(), re.DOTALL)
+    datasets = {name: entry for block in blocks for name, entry in yaml.safe_load(block)["datasets"].items()}
+    datasets["enquête 2"] = datasets.pop("survey")
+    workflow = Workflow(folder)
+    workflow.config, workflow.before = {"papers": [], "datasets": datasets}, set(folder.iterdir())
+    workflow.run(workflow.config)
+    return workflow
+
+
+def test_the_examples_give_their_known_dimensions(finished):
+    summary = finished.table("summary.tsv")
+    known = summary.query("method != 'spread'").dropna(subset="expected")
+    assert set(known["dataset"]) == {"embeddings", "images", "signals", "graph"}
+    assert list(known["dimension"]) == pytest.approx(list(known["expected"]), rel=0.2)
+    assert list(summary.query("dataset == 'enquête 2'")["n_points"]) == [297] * 4
+
+
+def test_results_are_keyed_by_row_names_that_stay_text(finished):
+    for table in ("pointwise/signals/global-transport.tsv", "figures/datasets/signals/global-chart.tsv"):
+        assert list(finished.table(table)["row"][:2]) == ["'=1+1", "batch 1"]
+    assert finished.table("pointwise/graph/global-raw.tsv")["row"].str.fullmatch(r"town\d+").all()
+
+
+def test_nothing_is_written_outside_the_results(finished):
+    assert {path.name for path in set(finished.folder.iterdir()) - finished.before} == {
+        "results",
+        ".snakemake",
+        "test.yaml",
+    }
+
+
+def test_snakemakes_own_report_builds(finished):
+    finished.run(finished.config, "--report", "results/snakemake.html")
+    assert "global-chart" in (finished.results / "snakemake.html").read_text()
+
+
+def test_the_report_loads_its_figures_and_asks_nothing_of_the_network(finished):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    address, requests = (finished.results / "report.html").as_uri(), []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        page = browser.new_page(bypass_csp=True)
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+        widths, text = page.evaluate("[...document.images].map(image => image.naturalWidth)"), page.inner_text("body")
+    assert widths == [1400] * 5
+    assert len([url for url in requests if not url.startswith("data:")]) == 1
+    assert MARKUP in text
+    assert "Dropped 100 of 400 rows outside the row filter." in text
+
+
+def test_an_edited_image_is_read_again(finished):
+    assert finished.pending_rules(finished.config) == set()
+    image = finished.folder / "scans/0.png"
+    image.write_bytes(image.with_name("1.png").read_bytes())
+    assert "prepare" in finished.pending_rules(finished.config)

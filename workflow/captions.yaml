@@ -1,0 +1,35 @@
+# The caption of each kind of plot, in results/report.html and in Snakemake's own report.
+spread.circle: >-
+  The spread dimension G and the ratio F of evenly spaced points on a circle, under arc length, beside the
+  exact curves. More points give a longer plateau at 1.
+spread.smoothing: Points scattered about a line, before and after each is moved to the mean of its nearest.
+spread.profile: >-
+  G and F against the scale t, raw and smoothed. A dot marks the peak of G, and a diamond the knee of F.
+  No sample of this size can peak above the dotted line.
+spread.examples: The first images of the sample (above), and the same after smoothing (below).
+estimates.scale: >-
+  The calibrated estimate looks between near neighbours; thinning the data moves those neighbours apart. A
+  dimension that falls from left to right points to noise on a simpler shape. The spread dimension, where it is
+  drawn, looks at all scales but cannot pass its ceiling.
+estimates.controls: >-
+  How the smoothed peak moves when one choice is changed, and what data of known dimension give under the
+  same treatment.
+estimates.benchmark: Mean percentage error and time of each estimator, side by side on one thread.
+transport.surface: >-
+  Fifteen of the Gaussians along their three principal axes. At two of them: the transport curves to five
+  neighbours, the velocities of those curves, and the plane that the velocities span.
+transport.steps: Curves, tangents, singular values and coordinates, each computed from the 35 Gaussians.
+transport.data: The paper's signals, each scaled to unit mass.
+transport.spectra: Singular values of the unit vectors to six neighbours, one line for each signal.
+transport.sweeps: The outcome of repeated runs of the rank rule. The true dimension is 2.
+transport.comparison: >-
+  The methods of both papers, the calibrated estimate, and three estimators of scikit-dimension. All but
+  transport work on the raw samples or pixels.
+koopman.charts: >-
+  The paper's loss fixes coordinates only up to a distortion, and only at the training signals. The improved
+  loss adds barycentres and isometry, and so recovers the rectangle of means and widths.
+koopman.reconstruction: >-
+  The relative error of 200 unseen Gaussians after a round trip through two coordinates. This family is flat
+  in quantile space, which is the best case for PCA of quantiles.
+koopman.fields: The true fields, and those recovered as the inverse Jacobian of two measurements.
+koopman.coordinates: Each row's place in the Koopman chart. Distances approximate transport distance, in cells.
