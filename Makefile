@@ -3,7 +3,7 @@ CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN = .venv/bin
 
-.PHONY: figures offline test lint docs benchmarks
+.PHONY: figures offline test lint docs benchmarks calibration
 
 figures: .venv/ready
 	$(BIN)/snakemake --cores $(CORES)
@@ -27,7 +27,11 @@ docs: .venv/ready
 benchmarks: .venv/ready
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
+calibration: .venv/ready
+	$(BIN)/snakemake --cores $(CORES) calibration
+	cp results/calibration/calibration.json src/dimscope/estimate/
+
 .venv/ready: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[cluster,dev]'
 	touch $@

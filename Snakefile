@@ -25,6 +25,21 @@ include: "workflow/rules/estimator.smk"
 include: "workflow/rules/results.smk"
 
 
+# These need the network or take a second or two, so on a cluster they stay on the submit node.
+localrules:
+    download,
+    profile_table,
+    scale_table,
+    spread_curves,
+    spread_examples,
+    spread_claims,
+    benchmark_table,
+    plot,
+    claims,
+    summary,
+    report_page,
+
+
 rule all:
     default_target: True
     input:

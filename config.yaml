@@ -10,7 +10,7 @@ datasets:
   #   source: path/or/url.csv
   #   columns: 'Q\d+'
 
-  big5: # IPIP Big-Five answers, 2018 (Open-Source Psychometrics Project)
+  big5: &big5 # IPIP Big-Five answers, 2018 (Open-Source Psychometrics Project)
     on_demand: true # measured only if a paper or the list `run` asks for it
     source: https://openpsychometrics.org/_rawdata/IPIP-FFM-data-8Nov2018.zip
     verify:
@@ -29,7 +29,7 @@ datasets:
     samples: [global, local]
     smoothing: 0.15
 
-  dice: # Snake-Eyes images of a single die that shows one (Nicolau Werneck)
+  dice: &dice # Snake-Eyes images of a single die that shows one (Nicolau Werneck)
     on_demand: true
     source: https://raw.githubusercontent.com/nlw0/snake-eyes/9243121e0813e2bc2353ef4d0fd29d7b76e49b41/snakeeyes_{00..09}.dat.gz
     verify:
@@ -40,6 +40,10 @@ datasets:
     smoothing: 0.006
     expected_dimension: 3
     methods: [estimate, spread, transport]
+
+  # Every row, exactly: for a cluster, as `--config 'run=[big5-all, dice-all]'`
+  big5-all: {<<: *big5, samples: [global], sample_size: all, shards: 64}
+  dice-all: {<<: *dice, samples: [global], sample_size: all, shards: 8}
 
   # Simulated signals and images
   gaussians: &family

@@ -1,16 +1,13 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
-  - charset-normalizer
-  - matplotlib-base
-  - numba
-  - numpy
-  - pandas
-  - pyarrow
-  - requests
-  - scikit-learn
-  - scipy
-  - tenacity
-  - threadpoolctl
-  - tqdm
+  - python=3.12
+  - filelock=3
+  - numba=0.68
+  - numpy=2.4
+  - pandas=3.0
+  - scikit-learn=1.9
+  - scipy=1.17
+  - threadpoolctl=3
+  - tqdm=4
+  - pytorch-cpu=2.13

@@ -39,6 +39,11 @@ class Job:
         """Where to write an output. It gets its real name when the job has succeeded."""
         return self.drafts[Path(self._declared[name])]
 
+    def share_of(self, rows: Any) -> Any:
+        """This shard's part of the rows."""
+        shard, shards = int(self.wildcards.shard), int(self.wildcards.shards)
+        return rows[len(rows) * (shard - 1) // shards : len(rows) * shard // shards]
+
     def discard_drafts(self) -> None:
         for draft in self.drafts.values():
             shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
@@ -59,7 +64,7 @@ def running() -> Iterator[Job]:
         for path, draft in job.drafts.items():
             draft.replace(path)
         logging.warning("done")
-    except InputError as error:
+    except (InputError, OSError) as error:
         dataset = snakemake.wildcards.get("dataset")
         message = f"Data set {dataset}: {error}" if dataset else str(error)
         logging.error(message)

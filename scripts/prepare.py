@@ -3,6 +3,7 @@ from pathlib import Path
 
 from _job import running, tell
 
+from dimscope.checks import InputError
 from dimscope.data.prepare import prepare, standardised
 from dimscope.data.simulated import simulate
 from dimscope.data.store import read_record
@@ -14,6 +15,9 @@ with running() as job:
         data = replace(data, values=standardised(data.values)) if settings.get("standardise") else data
     elif job.params.downloaded:
         download = read_record(job.inputs[0])
+        if not all(Path(file).exists() for file in download["files"]):
+            job.inputs[0].unlink()
+            raise InputError("a downloaded file has gone missing; run again to fetch it")
         data = prepare([Path(file) for file in download["files"]], settings).noting(urls=download["urls"])
     else:
         data = prepare(job.inputs, settings)

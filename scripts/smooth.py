@@ -1,7 +1,14 @@
+import numpy as np
 from _job import running
 
 from dimscope.data.store import Dataset
-from dimscope.pipeline.sampling import smooth
+from dimscope.geometry.smoothing import knn_smooth
+from dimscope.pipeline.sampling import smoothed
 
 with running() as job:
-    smooth(Dataset.load(job.inputs[0]), job.params.k).save(job.output())
+    data, shards = Dataset.load(job.inputs[0]), job.inputs[1:]
+    if shards:
+        points = np.concatenate([np.load(shard, mmap_mode="r") for shard in shards])
+    else:
+        points = knn_smooth(data.points, job.params.k, data.record["metric"])
+    smoothed(data, points, job.params.k).save(job.output())

@@ -4,6 +4,6 @@ from dimscope.data.store import write_table
 from dimscope.papers.transport_fields import field_experiment
 
 with running() as job:
-    fields, claims = field_experiment(job.params.seed, job.params.device)
+    fields, claims = field_experiment(job.params.seed)
     write_table(fields, job.output("fields"))
     write_table(claims, job.output("claims"))

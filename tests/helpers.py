@@ -106,12 +106,14 @@ class Workflow:
 
     def __init__(self, folder, root=ROOT):
         self.folder, self.root, self.results = folder, root, folder / "results"
+        self.python, self.prefix, self.cores = sys.executable, [], ["--cores", "2"]
         self.environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
     def command(self, config, *arguments):
         (self.folder / "test.yaml").write_text(config if isinstance(config, str) else yaml.safe_dump(config))
         start = [
-            sys.executable,
+            *self.prefix,
+            self.python,
             "-m",
             "snakemake",
             "-s",
@@ -119,7 +121,7 @@ class Workflow:
             "--configfile",
             "test.yaml",
         ]
-        return [*start, "--cores", "2", *arguments]
+        return [*start, *self.cores, *arguments]
 
     def run(self, config, *arguments, succeeds=True):
         done = subprocess.run(
@@ -141,3 +143,14 @@ class Workflow:
 
     def table(self, path):
         return pd.read_csv(self.results / path, sep="\t")
+
+
+def toy_config(rows=300, **settings):
+    entry = {"simulate": {"family": "survey", "rows": rows}, "smoothing": 0.1, "methods": ["spread"]}
+    return {"papers": [], "threads": 2, "datasets": {"toy": entry | settings}}
+
+
+def assert_same_curves(workflow, reference):
+    found, expected = (each.table("figures/datasets/toy/global.tsv") for each in (workflow, reference))
+    np.testing.assert_allclose(found[["scale", "spread"]], expected[["scale", "spread"]], rtol=1e-6)
+    np.testing.assert_allclose(found[["G", "peak"]], expected[["G", "peak"]], rtol=0, atol=1e-6)

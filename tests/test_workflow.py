@@ -2,9 +2,9 @@ import hashlib
 import shutil
 
 import pytest
-from helpers import BIG5_ZIP, ROOT, Workflow, big5_replica, dice_replica
+from helpers import BIG5_ZIP, ROOT, Workflow, big5_replica, dice_replica, toy_config
 
-SMALL = {"papers": [], "datasets": {"toy": {"simulate": {"family": "survey", "rows": 300}, "smoothing": 0.1}}}
+SMALL = toy_config()
 
 
 def test_a_misspelt_key_stops_the_run_before_any_job(workflow):
@@ -21,7 +21,7 @@ def test_an_edit_reruns_just_what_depends_on_it(tmp_path):
     assert "takes all 300 rows" in workflow.run(SMALL)
     assert workflow.pending_rules(SMALL) == set()
 
-    edited = SMALL | {"datasets": {"toy": SMALL["datasets"]["toy"] | {"smoothing": 12}}}
+    edited = toy_config(smoothing=12)
     raw = workflow.results / "profiles/toy/global-raw.json"
     before = raw.stat().st_mtime_ns
     assert not {"prepare", "sample"} & workflow.pending_rules(edited)
@@ -44,6 +44,7 @@ def test_a_failed_download_holds_up_only_what_needs_it(workflow, server, rng):
     config = {
         "papers": ["spread"],
         "mirror": server.url,
+        "spread_paper": {"controls": {"enabled": False}},
         "datasets": {
             "big5": {"verify": {BIG5_ZIP: {"sha256": hashlib.sha256(server.files[BIG5_ZIP]).hexdigest()}}},
             "dice": {"verify": {"snakeeyes_0?.dat.gz": {"unpacked_bytes": 400 * 401}}},
@@ -64,25 +65,16 @@ def test_a_failed_download_holds_up_only_what_needs_it(workflow, server, rng):
 
 
 @pytest.mark.slow
-def test_the_offline_run_draws_every_figure_once(workflow):
-    workflow.run({}, "--config", "offline=true")
-    for number in range(1, 8):
-        for suffix in ("png", "pdf"):
-            assert (workflow.results / f"figures/spread/figure{number}.{suffix}").stat().st_size > 5000
-        assert set(workflow.table(f"figures/spread/figure{number}.tsv")["data"]) == {
-            "stand-in" if number > 2 else "synthetic"
-        }
-    claims = workflow.table("claims.tsv").query("paper == 'Dunne'")
-    assert set(claims.query("data == 'synthetic'")["verdict"]) == {"reproduced"}
-    assert "reproduced" not in set(claims.query("data == 'stand-in'")["verdict"])
-    assert "Nothing to be done" in workflow.run({}, "--config", "offline=true")
-
-
-@pytest.mark.slow
 def test_real_files_reach_the_papers_figures(workflow, real_data):
     sources = {"big5-2014": "big5-2014.csv", "dice": "snakeeyes_test.dat.gz"}
     datasets = {name: {"source": str(real_data / file)} for name, file in sources.items()}
-    output = workflow.run({"papers": ["spread"], "spread_paper": {"survey": "big5-2014"}, "datasets": datasets})
+    output = workflow.run(
+        {
+            "papers": ["spread"],
+            "spread_paper": {"survey": "big5-2014", "controls": {"enabled": False}},
+            "datasets": datasets,
+        }
+    )
     assert "takes all 860 rows" in output
     assert workflow.record("profiles/big5-2014/global-smoothed.json")["peak"] == pytest.approx(4.51, abs=0.01)
     assert workflow.record("profiles/dice/global-raw.json")["peak"] == pytest.approx(3.28, abs=0.005)

@@ -21,6 +21,9 @@ LATER_KEYS = {
     "expected_dimension",
     "transport_rows",
     "chart_dimension",
+    "shards",
+    "anchors",
+    "precision",
 }
 
 

@@ -15,6 +15,11 @@ properties:
   mirror:
     description: A folder or URL that holds the files of every URL source, under the same file names.
     type: string
+  threads:
+    description: Threads of each heavy job. On one machine, `--cores` caps it.
+    type: integer
+    minimum: 1
+    default: 8
   device:
     description: Where charts are trained, as torch names it; `cuda` asks for a GPU.
     type: string
@@ -158,6 +163,20 @@ properties:
           default: 16000
         smoothing:
           description: Also measure each sample smoothed over this many neighbours, or this fraction of it.
+          type: number
+          exclusiveMinimum: 0
+        shards:
+          description: Split the exact spread curve and the smoothing into this many jobs each.
+          type: integer
+          minimum: 1
+          maximum: 10000
+          default: 1
+        anchors:
+          description: Estimate the spread curve from this many random rows, with a standard error.
+          type: integer
+          minimum: 2
+        precision:
+          description: Or take as many anchors as bring that standard error down to this, at every scale.
           type: number
           exclusiveMinimum: 0
         methods:

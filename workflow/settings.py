@@ -84,6 +84,8 @@ def validated(config: Settings) -> Settings:
             raise ConfigError(["datasets"], f"the name {name!r} {problem}")
         if ("source" in entry) == ("simulate" in entry):
             raise ConfigError(["datasets", name], "give either `source` or `simulate`")
+        if "anchors" in entry and "precision" in entry:
+            raise ConfigError(["datasets", name], "give either `anchors` or `precision`")
         needs_coordinates = "smoothing" in entry or {"transport", "chart"} & set(entry["methods"])
         if needs_coordinates and (entry.get("metric") == "precomputed" or entry.get("format") == "edges"):
             raise ConfigError(

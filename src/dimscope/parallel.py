@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -13,10 +15,24 @@ Result = TypeVar("Result")
 
 
 def compiled(function: Callable[..., Any]) -> Any:
-    """Compile a loop that runs without the GIL and may reorder its sums."""
-    import numba
+    """Compile a loop that runs without the GIL and may reorder its sums, and keep it on disk if possible."""
+    from numba import njit
+    from numba.core.compiler_lock import global_compiler_lock
 
-    return numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    loop: Any = njit(nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    try:
+        loop.enable_caching()
+    except RuntimeError:  # neither the install nor the home folder can be written to
+        return loop
+    unguarded, lock = loop.compile, FileLock(Path(str(loop.stats.cache_path), f"{function.__name__}.lock"), mode=0o666)
+
+    def guarded(signature: Any) -> Any:
+        """Two jobs that save at once could leave Numba's index pointing at each other's code."""
+        with global_compiler_lock, lock:
+            return unguarded(signature)
+
+    loop.compile = guarded
+    return loop
 
 
 def progress(items: Iterable[Item] | None, label: str, **options: Any) -> Any:
@@ -37,7 +53,7 @@ def map_threads(work: Callable[[Item], Result], items: Sequence[Item], label: st
     So OMP_NUM_THREADS, which Snakemake sets from a rule's threads, is the one limit on both.
     """
     threads = min((library["num_threads"] for library in _blas().info()), default=1)
-    if threads == 1 or len(items) == 1:
+    if threads == 1 or len(items) <= 1:
         return [work(item) for item in progress(items, label)]
     with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         return list(progress(pool.map(work, items), label, total=len(items)))

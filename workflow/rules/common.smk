@@ -6,6 +6,7 @@ import yaml
 
 from catalogue import select
 from fingerprint import ROOT, code
+from needs import fixed, memory, minutes, reading_memory
 from settings import ConfigError, refuse_repeated_keys, validated
 
 try:
@@ -22,6 +23,8 @@ CAPTIONS = yaml.safe_load((ROOT / "workflow/captions.yaml").read_bytes())
 EXPECTED = {name: entry.settings.get("expected_dimension") for name, entry in ENTRIES.items()}
 PROBLEMS = Path("results/logs/problems")
 SEED = SETTINGS["seed"]
+THREADS = SETTINGS["threads"]
+GPUS = int(SETTINGS["device"].startswith("cuda"))
 
 # Rule files add to these: a figure's path and its plot, the files of claims, and the records of measurements.
 FIGURES = {}
@@ -56,6 +59,21 @@ def variant_files(folder, entry, suffix, samples=None):
     ]
 
 
+def shard_files(wildcards, step, suffix):
+    count = entry_of(wildcards).settings["shards"]
+    folder = f"results/shards/{wildcards.dataset}/{wildcards.sample}-{step}"
+    return [f"{folder}/{shard}-of-{count}.{suffix}" for shard in range(1, count + 1) if count > 1]
+
+
+def smoothing_shards(wildcards):
+    return shard_files(wildcards, "smoothing", "npy")
+
+
+def profile_shards(wildcards):
+    exact = not {"anchors", "precision"} & set(entry_of(wildcards).settings)
+    return shard_files(wildcards, wildcards.variant, "rules") if exact else []
+
+
 def curves_if_measured(wildcards):
     entry = entry_of(wildcards)
     return variant_files("profiles", entry, "tsv", [wildcards.sample]) if "spread" in entry.settings["methods"] else []
@@ -78,10 +96,6 @@ def spread_examples(wildcards):
 
 def plot_code(wildcards):
     return code("plot", f"plots.{PLOTS[wildcards.figure].partition('.')[0]}")
-
-
-def memory(base, per_input_mb=0):
-    return lambda wildcards, input, attempt: int(attempt * (per_input_mb * input.size_mb + base))
 
 
 def forget_problems():

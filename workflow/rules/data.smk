@@ -11,8 +11,8 @@ rule download:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=120,
+        mem_mb=fixed(500),
+        runtime=fixed(120),
     params:
         urls=lambda wildcards: DOWNLOADS[wildcards.key].sources,
         checks=lambda wildcards: DOWNLOADS[wildcards.key].settings.get("verify", {}),
@@ -31,8 +31,8 @@ rule prepare:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(3000, 8),
-        runtime=30,
+        mem_mb=reading_memory(),
+        runtime=fixed(60),
     params:
         data=lambda wildcards: entry_of(wildcards).data,
         settings=lambda wildcards: entry_of(wildcards).reading,
@@ -55,8 +55,8 @@ rule sample:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=10,
+        mem_mb=memory(3),
+        runtime=fixed(15),
     params:
         sample_size=setting("sample_size"),
         seed=SEED,
@@ -68,18 +68,45 @@ rule sample:
 rule smooth:
     input:
         "results/data/{dataset}/{sample}-raw",
+        smoothing_shards,
     output:
         directory("results/data/{dataset}/{sample}-smoothed"),
     log:
         "results/logs/smooth/{dataset}/{sample}.log",
     conda:
         "../../envs/core.yaml"
-    threads: 8
+    threads: THREADS
     resources:
-        mem_mb=memory(2000),
-        runtime=30,
+        mem_mb=memory(5, whole_rows=True),
+        runtime=minutes(2),
     params:
         k=setting("smoothing"),
         code=code("smooth"),
     script:
         "../../scripts/smooth.py"
+
+
+rule smooth_shard:
+    input:
+        "results/data/{dataset}/{sample}-raw",
+    output:
+        temp("results/shards/{dataset}/{sample}-smoothing/{shard}-of-{shards}.npy"),
+    log:
+        "results/logs/smooth_shard/{dataset}/{sample}-{shard}-of-{shards}.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: THREADS
+    resources:
+        mem_mb=memory(3, whole_rows=True),
+        runtime=minutes(2),
+    params:
+        k=setting("smoothing"),
+        code=code("smooth_shard"),
+    script:
+        "../../scripts/smooth_shard.py"
+
+
+rule downloads:
+    """Fetch everything ahead of time."""
+    input:
+        expand("results/downloads/{key}.json", key=DOWNLOADS),

@@ -12,8 +12,8 @@ rule simulate_clouds:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(1000),
-        runtime=30,
+        mem_mb=fixed(1000),
+        runtime=fixed(30),
     params:
         seed=SEED,
         clouds=CLOUDS_PER_JOB,
@@ -36,8 +36,8 @@ rule calibration:
         "../../envs/train.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=30,
+        mem_mb=fixed(2000),
+        runtime=fixed(30),
     params:
         seed=SEED,
         code=code("calibration"),
@@ -54,8 +54,8 @@ rule benchmark_suite:
         "../../envs/peers.yaml"
     threads: 1
     resources:
-        mem_mb=memory(4000),
-        runtime=60,
+        mem_mb=fixed(4000),
+        runtime=fixed(60),
     params:
         seed=SEED,
         code=code("benchmark_suite"),
@@ -74,8 +74,8 @@ rule benchmark_table:
         "../../envs/peers.yaml"
     threads: 1
     resources:
-        mem_mb=memory(1000),
-        runtime=10,
+        mem_mb=fixed(1000),
+        runtime=fixed(10),
     params:
         code=code("benchmark_table"),
     script:

@@ -20,6 +20,7 @@ for entry in ENTRIES.values():
 rule profile:
     input:
         "results/data/{dataset}/{sample}-{variant}",
+        profile_shards,
     output:
         table="results/profiles/{dataset}/{sample}-{variant}.tsv",
         record="results/profiles/{dataset}/{sample}-{variant}.json",
@@ -27,14 +28,35 @@ rule profile:
         "results/logs/profile/{dataset}/{sample}-{variant}.log",
     conda:
         "../../envs/core.yaml"
-    threads: 8
+    threads: THREADS
     resources:
-        mem_mb=memory(1000),
-        runtime=30,
+        mem_mb=memory(2.5, row_bytes=4000),
+        runtime=minutes(),
     params:
+        anchors=setting("anchors"),
+        precision=setting("precision"),
         code=code("measure_profile"),
     script:
         "../../scripts/measure_profile.py"
+
+
+rule profile_shard:
+    input:
+        "results/data/{dataset}/{sample}-{variant}",
+    output:
+        temp("results/shards/{dataset}/{sample}-{variant}/{shard}-of-{shards}.rules"),
+    log:
+        "results/logs/profile_shard/{dataset}/{sample}-{variant}-{shard}-of-{shards}.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: THREADS
+    resources:
+        mem_mb=memory(2.5, row_bytes=4000),
+        runtime=minutes(),
+    params:
+        code=code("profile_shard"),
+    script:
+        "../../scripts/profile_shard.py"
 
 
 rule profile_table:
@@ -48,8 +70,8 @@ rule profile_table:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     script:
         "../../scripts/stack.py"
 
@@ -66,8 +88,8 @@ rule transport:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000, 10),
-        runtime=30,
+        mem_mb=memory(12),
+        runtime=fixed(60),
     params:
         rows=setting("transport_rows"),
         code=code("transport"),
@@ -88,8 +110,9 @@ rule chart:
         "../../envs/train.yaml"
     threads: 1
     resources:
-        mem_mb=memory(3000, 10),
-        runtime=30,
+        mem_mb=memory(6, base=3000),
+        runtime=fixed(60),
+        gpu=GPUS,
     params:
         dimension=setting("chart_dimension"),
         device=SETTINGS["device"],
@@ -109,10 +132,10 @@ rule estimate:
         "results/logs/estimate/{dataset}/{sample}-{variant}.log",
     conda:
         "../../envs/core.yaml"
-    threads: 8
+    threads: THREADS
     resources:
-        mem_mb=memory(2000),
-        runtime=30,
+        mem_mb=memory(4, row_bytes=500),
+        runtime=minutes(2, columns=20000),
     params:
         seed=SEED,
         code=code("estimate"),
@@ -132,8 +155,8 @@ rule scale_table:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     params:
         code=code("scale_table"),
     script:

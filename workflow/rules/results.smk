@@ -20,8 +20,8 @@ rule plot:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(1000),
-        runtime=10,
+        mem_mb=fixed(1000),
+        runtime=fixed(10),
     params:
         plot=lambda wildcards: PLOTS[wildcards.figure],
         caption=lambda wildcards: CAPTIONS[PLOTS[wildcards.figure]],
@@ -41,8 +41,8 @@ rule claims:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     params:
         columns=["paper", "claim", "dataset", "data", "expected", "measured", "verdict"],
     script:
@@ -60,8 +60,8 @@ rule summary:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     params:
         expected=EXPECTED,
         code=code("summary"),
@@ -83,8 +83,8 @@ rule report_page:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     params:
         captions={name: CAPTIONS[plot] for name, plot in FIGURES.items()},
         expected=EXPECTED,

@@ -33,8 +33,8 @@ rule spread_theory:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=10,
+        mem_mb=fixed(2000),
+        runtime=fixed(10),
     params:
         seed=SEED,
         circle_points=SPREAD["circle_points"],
@@ -55,8 +55,8 @@ rule spread_curves:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     script:
         "../../scripts/stack.py"
 
@@ -72,8 +72,8 @@ rule spread_examples:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     params:
         code=code("spread_examples"),
     script:
@@ -91,8 +91,8 @@ rule spread_claims:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=fixed(500),
+        runtime=fixed(10),
     params:
         code=code("spread_claims"),
     script:
@@ -109,10 +109,10 @@ rule controls:
         "results/logs/controls/{role}.log",
     conda:
         "../../envs/core.yaml"
-    threads: 8
+    threads: THREADS
     resources:
-        mem_mb=memory(2500),
-        runtime=60,
+        mem_mb=memory(3, base=2000),
+        runtime=fixed(120),
     params:
         settings=SPREAD["controls"],
         code=code("controls"),

@@ -33,8 +33,8 @@ rule transport_tangents:
         "../../envs/core.yaml"
     threads: 1
     resources:
-        mem_mb=memory(1000),
-        runtime=10,
+        mem_mb=fixed(1000),
+        runtime=fixed(10),
     params:
         seed=SEED,
         sweeps=TRANSPORT["sweeps"],
@@ -55,8 +55,9 @@ rule transport_charts:
         "../../envs/train.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=10,
+        mem_mb=fixed(2000),
+        runtime=fixed(10),
+        gpu=GPUS,
     params:
         seed=SEED,
         device=SETTINGS["device"],
@@ -75,11 +76,10 @@ rule transport_fields:
         "../../envs/train.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=10,
+        mem_mb=fixed(2000),
+        runtime=fixed(10),
     params:
         seed=SEED,
-        device=SETTINGS["device"],
         code=code("transport_fields"),
     script:
         "../../scripts/transport_fields.py"
@@ -98,8 +98,8 @@ rule comparison:
         "../../envs/peers.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=10,
+        mem_mb=fixed(2000),
+        runtime=fixed(10),
     params:
         truths=[each.settings.get("expected_dimension") for each in COMPARED],
         code=code("comparison"),

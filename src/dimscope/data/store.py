@@ -54,7 +54,8 @@ class Dataset:
         for name in _ARRAYS:
             if getattr(self, name) is not None:
                 np.save(folder / f"{name}.npy", getattr(self, name), allow_pickle=False)
-        write_record(self.record, folder / "record.json")
+        shape = [len(self), self.values.size // len(self)]  # from which the workflow sizes its jobs
+        write_record(self.record | {"shape": shape}, folder / "record.json")
 
     @classmethod
     def load(cls, folder: Path) -> "Dataset":

@@ -70,4 +70,4 @@ def knn_smooth(X: Any, k: float, metric: str = "euclidean", rows: np.ndarray | N
         _to_shares(block, np.maximum(edge - slack, 0) ** space.power, (edge + slack) ** space.power, count)
         return product(block, points)
 
-    return np.concatenate(map_threads(smooth, space.batches(rows, whole=True), "smoothing"))
+    return np.concatenate([points[:0], *map_threads(smooth, space.batches(rows, whole=True), "smoothing")])

@@ -11,13 +11,13 @@ SAMPLES = 100
 LIMITS = {0.0: 0.02, 0.1: 0.1}  # noise: the error allowed
 
 
-def field_experiment(seed: int, device: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+def field_experiment(seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The true and recovered fields on a grid, and the claims."""
     rng, tables, claims = np.random.default_rng(seed), [], []
     for name, (field, box) in FIELDS.items():
         grid = np.stack(np.meshgrid(*np.linspace(*box, 12).T), axis=2).reshape(-1, 2)
         for noise, limit in LIMITS.items():
-            fitted = UnitVelocityField(device=device, random_state=seed).fit(*noisy_samples(rng, name, SAMPLES, noise))
+            fitted = UnitVelocityField(random_state=seed).fit(*noisy_samples(rng, name, SAMPLES, noise))
             found = fitted.predict(grid)
             error = float(np.linalg.norm(found - field(grid)) / np.linalg.norm(field(grid)))
             table = pd.DataFrame(

@@ -6,11 +6,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dimscope.data.store import Record, labels
-from dimscope.spread.profile import SpreadProfile, read_sums
+from dimscope.geometry.base import MetricSpace
+from dimscope.spread.profile import SpreadProfile, read_sums, row_sums
 from dimscope.spread.sums import RowSums
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FIRST_ANCHORS = 512
+
+
+def sums_to_precision(space: MetricSpace, weights: np.ndarray | None, precision: float, seed: int) -> RowSums:
+    """Take more anchors until the standard error of G is within `precision` at every scale."""
+    count = FIRST_ANCHORS
+    while (error := read_sums(sums := row_sums(space, weights, count, seed)).stderr.max()) > precision:
+        count = int(count * np.clip(1.2 * (error / precision) ** 2, 1.5, 16))
+    return sums
 
 
 def profile_for_figure(sums: RowSums) -> SpreadProfile:
@@ -25,6 +36,7 @@ def readings(profile: SpreadProfile) -> Record:
     plateau, knee = profile.plateau, profile.knee
     return {
         "n_points": profile.n_points,
+        "n_anchors": profile.n_anchors,
         "peak": profile.peak,
         "peak_scale": None if np.isnan(profile.peak_scale) else profile.peak_scale,
         "peak_is_lower_bound": bool(profile.peak_is_lower_bound),
@@ -42,6 +54,9 @@ def peak_sentence(profile: SpreadProfile, k: int | None = None) -> str:
             f"With each point averaged over its {k:,} nearest, which hides noise and fine detail, the broad shape "
             f"that remains has a spread dimension of {profile.peak:.2f}."
         )
+    if profile.n_anchors < profile.n_points:
+        error = profile.stderr[profile.dimension.argmax()]
+        sentence += f" From {profile.n_anchors:,} anchors, its standard error is {error:.2g}."
     if profile.peak_is_lower_bound:
         sentence += f" That is a lower bound: {profile.n_points:,} points can show at most {profile.ceiling:.2f}."
     return sentence
@@ -60,6 +75,7 @@ def curve_table(profile: SpreadProfile, record: Record) -> "pd.DataFrame":
         "scale": profile.scales,
         "spread": profile.spread,
         "G": profile.dimension,
+        "stderr": profile.stderr,
         "F": profile.log_ratio,
     }
     read = readings(profile)

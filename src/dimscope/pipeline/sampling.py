@@ -8,7 +8,7 @@ from dimscope.data.store import Dataset
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.graph import GraphSpace
 from dimscope.geometry.samples import global_sample, local_sample
-from dimscope.geometry.smoothing import knn_smooth, neighbour_count
+from dimscope.geometry.smoothing import neighbour_count
 from dimscope.geometry.spaces import as_space
 
 
@@ -30,9 +30,9 @@ def sample(data: Dataset, kind: str, size: int | str, seed: int) -> Dataset:
     return data.take(rows).noting(**facts)
 
 
-def smooth(data: Dataset, k: float) -> Dataset:
-    values = knn_smooth(data.points, k, data.record["metric"]).reshape(data.values.shape)
-    return replace(data, values=values).noting(variant="smoothed", smoothing=k, k=neighbour_count(k, len(data)))
+def smoothed(data: Dataset, points: np.ndarray, k: float) -> Dataset:
+    facts = {"variant": "smoothed", "smoothing": k, "k": neighbour_count(k, len(data))}
+    return replace(data, values=points.reshape(data.values.shape)).noting(**facts)
 
 
 def thinned(data: Dataset, size: int) -> Dataset:

@@ -49,6 +49,16 @@ def draw_growth(axes: Axes, table: pd.DataFrame) -> None:
         name = "raw" if variant == "raw" else f"smoothed, $k$ = {first['k']:,.0f}"
         bound = " (a lower bound)" if first["peak_is_lower_bound"] else ""
         axes.plot(curve["scale"], curve["G"], label=f"{name}: peak {first['peak']:.2f}{bound}", **look)
+        if curve["stderr"].any():
+            band = curve["G"] - 1.96 * curve["stderr"], curve["G"] + 1.96 * curve["stderr"]
+            axes.fill_between(
+                curve["scale"],
+                *band,
+                color=look["color"],
+                alpha=0.3,
+                lw=0,
+                label=f"95% band, from {first['n_anchors']:,.0f} anchors",
+            )
         axes.plot(first["peak_scale"], first["peak"], "o", color=look["color"])
     ceiling = table["ceiling"].max()
     axes.axhline(ceiling, **GUIDE)
@@ -77,7 +87,7 @@ def profile(table: pd.DataFrame) -> Figure:
         note = f"{variant}: no knee" if np.isnan(first["knee"]) else f"{variant}: knee at {first['knee']:.2f}"
         ratio.text(0.98, 0.95 - 0.08 * place, note, transform=ratio.transAxes, ha="right", color=look["color"])
     ratio.set(xlim=(1, table["scale"].max()), ylim=(0, 2 * table["ceiling"].max() or 1))
-    legend_below(figure, [growth])
+    legend_below(figure, [growth], 2)
     return figure
 
 

@@ -102,9 +102,9 @@ def _accumulate(
     return -1, -1
 
 
-def _panel_shift(space: MetricSpace, weights: np.ndarray | None) -> int:
+def _panel_shift(space: MetricSpace, weights: np.ndarray) -> int:
     """Narrower panels for more points or lighter ones: pairs count until t * d is ln(total / lightest)."""
-    reach = np.log(space.n if weights is None else weights.sum() / weights[weights > 0].min())
+    reach = np.log(weights.sum() / weights[weights > 0].min())
     # The error grows as reach^5 and falls as width^4.
     halvings = int(np.ceil(1.25 * np.log2(max(reach / OCTAVE_REACH, 1))))
     return MANTISSA_BITS - halvings - (2 - space.power)
@@ -137,7 +137,7 @@ def _summarise(space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None,
     return RowRules(rows, np.append(0, space.to_distance(nodes)), np.column_stack([at_zero, *masses]))
 
 
-def row_rules(space: MetricSpace, rows: np.ndarray | None = None, weights: np.ndarray | None = None) -> list[RowRules]:
-    """The rules of `rows`, by default all, in batches."""
-    shift = _panel_shift(space, weights)
-    return map_threads(lambda batch: _summarise(space, batch, weights, shift), space.batches(rows), "spread")
+def row_rules(space: MetricSpace, rows: np.ndarray, weights: np.ndarray) -> list[RowRules]:
+    """The rules of `rows`, in batches. The heaviest weight is 1."""
+    shift, uneven = _panel_shift(space, weights), weights if weights.min() < 1 else None
+    return map_threads(lambda batch: _summarise(space, batch, uneven, shift), space.batches(rows), "spread")

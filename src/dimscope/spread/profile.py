@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from dimscope.checks import InputError, as_numbers, refuse_rows
+from dimscope.checks import InputError, as_count, as_numbers, refuse_rows
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.spaces import as_space
 from dimscope.spread import reading
+from dimscope.spread.anchors import choose_anchors
 from dimscope.spread.kernel import row_rules
 from dimscope.spread.sums import RowSums
 
@@ -24,14 +25,16 @@ class SpreadProfile:
     scales: np.ndarray
     spread: np.ndarray
     dimension: np.ndarray
+    stderr: np.ndarray  # of G, from the choice of anchors; 0 for the exact curve
     peak: float
     peak_scale: float
     ceiling: float
     n_points: int
+    n_anchors: int
 
     def at(self, scales: np.ndarray, sums: RowSums) -> "SpreadProfile":
         curve = sums.at(scales)
-        return replace(self, scales=scales, spread=curve.spread, dimension=curve.dimension)
+        return replace(self, scales=scales, spread=curve.spread, dimension=curve.dimension, stderr=curve.stderr)
 
     @property
     def log_ratio(self) -> np.ndarray:
@@ -63,7 +66,9 @@ def _as_scales(scales: Any) -> np.ndarray:
 
 
 def as_weights(weights: Any, n: int) -> np.ndarray:
-    """Positive weights, the heaviest of them 1."""
+    """Weights from 0 up, the heaviest of them 1."""
+    if weights is None:
+        return np.ones(n)
     array = as_numbers(weights, "weights").astype(float)
     if array.shape != (n,):
         raise InputError(f"weights must hold one number for each of the {n} points; its shape is {array.shape}")
@@ -75,12 +80,13 @@ def as_weights(weights: Any, n: int) -> np.ndarray:
     return array
 
 
-def row_sums(space: MetricSpace, weights: Any = None) -> RowSums:
-    """Make the one pass over the distances."""
-    if weights is None:
-        return RowSums(row_rules(space), np.ones(space.n))
-    weights = as_weights(weights, space.n)
-    return RowSums(row_rules(space, np.flatnonzero(weights), weights), weights)
+def row_sums(space: MetricSpace, weights: Any = None, anchors: int | None = None, random_state: Any = None) -> RowSums:
+    """Make the one pass over the distances, from all rows or from `anchors` of them."""
+    weights, chosen = as_weights(weights, space.n), None
+    if anchors is not None and as_count(anchors, "anchors", 2) < np.count_nonzero(weights):
+        chosen = choose_anchors(space, weights, anchors, np.random.default_rng(random_state))
+    rows = np.flatnonzero(weights) if chosen is None else chosen.rows
+    return RowSums(row_rules(space, rows, weights), weights, chosen)
 
 
 def _refine_peak(sums: RowSums, scales: np.ndarray, dimension: np.ndarray) -> tuple[float, float]:
@@ -119,14 +125,25 @@ def read_sums(sums: RowSums, scales: np.ndarray | None = None) -> SpreadProfile:
     curve = sums.at(scales)
     peak = max(peak, float(curve.dimension.max()))
     most = reading.ceiling(crowd)
-    return SpreadProfile(scales, curve.spread, curve.dimension, min(peak, most), peak_scale, most, len(weights))
+    used = len(weights) if sums.anchors is None else len(sums.anchors.rows)
+    return SpreadProfile(
+        scales, curve.spread, curve.dimension, curve.stderr, min(peak, most), peak_scale, most, len(weights), used
+    )
 
 
-def spread_profile(X: Any, scales: Any = None, metric: str = "euclidean", weights: Any = None) -> SpreadProfile:
+def spread_profile(
+    X: Any,
+    scales: Any = None,
+    metric: str = "euclidean",
+    weights: Any = None,
+    anchors: int | None = None,
+    random_state: Any = None,
+) -> SpreadProfile:
     """The spread (Dunne, Definition 1.1) and its growth G (Eq. 3 and 12), in one pass over the distances.
 
     X holds a point in each row, or a distance matrix if `metric` is "precomputed". `scales` defaults to
-    200 values that cover the rise of the spread. `weights` is the measure on the points.
+    200 values that cover the rise of the spread. `weights` is the measure on the points. With
+    `anchors`, only that many random rows are summed, and `stderr` gives the error that this brings.
     """
     scales = None if scales is None else _as_scales(scales)
-    return read_sums(row_sums(as_space(X, metric), weights), scales)
+    return read_sums(row_sums(as_space(X, metric), weights, anchors, random_state), scales)
