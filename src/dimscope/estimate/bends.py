@@ -72,6 +72,20 @@ def coils(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
     return np.hstack([radii * np.cos(pace * wound), radii * np.sin(pace * wound), rise, x[:, count:]])
 
 
+def curves(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
+    """Each coordinate runs along a curve of its own, or all along the same one."""
+    shape = (int(rng.integers(2, 5)), 1, x.shape[1] if rng.random() < 0.5 else 1)
+    phases = pace * rng.uniform(0.4, 1.4, shape) * x + rng.uniform(0, 2 * np.pi, shape)
+    return np.hstack(np.sin(phases + rng.random() * np.sin(2 * phases)) * rng.uniform(0.3, 1, shape))
+
+
+def rotors(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
+    """Complex amplitudes: each coordinate sets a phase, and others set its strength."""
+    strengths = x[:, rng.permutation(x.shape[1])] if rng.random() < 0.6 else _mix(rng, x, x.shape[1])
+    strengths = np.logaddexp(0, 3 * (strengths + rng.uniform(0.8, 3)))
+    return np.hstack([strengths * np.cos(pace * x), strengths * np.sin(pace * x)])
+
+
 def twist(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
     """A plane turns as another coordinate grows."""
     x = np.pad(x, ((0, 0), (0, max(1, 3 - x.shape[1]))))

@@ -15,16 +15,21 @@ CLIP = 5.0
 LEAST_ERROR = 0.05
 
 
+def trend_basis(statistics: np.ndarray) -> np.ndarray:
+    """Most statistics follow the first, the plain estimate. What informs is how they depart from that trend."""
+    return np.vander(statistics[:, 0].clip(-0.5, 4.2), 4, increasing=True)
+
+
 @dataclass(frozen=True)
 class Calibration:
-    mean: np.ndarray
+    trend: np.ndarray
     scale: np.ndarray
     layers: list[np.ndarray]  # each (networks, inputs + 1, outputs), with the bias last
     reach: float = 1.0  # half the 95% interval, in predicted errors
     strangest: float = np.inf
 
     def standardise(self, statistics: np.ndarray) -> np.ndarray:
-        return (statistics - self.mean) / self.scale
+        return (statistics - trend_basis(statistics) @ self.trend) / self.scale
 
     def predict(self, statistics: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each row: ln(dimension), its likely error, and how unlike the calibration clouds it is."""
@@ -37,14 +42,14 @@ class Calibration:
         error = np.exp(x[:, :, 1]).mean(axis=0) + logs.std(axis=0)
         # The other outputs redraw the statistics, which works only for the kinds of cloud that were seen.
         strangeness = np.sqrt(np.mean((x[:, :, 2:].mean(axis=0) - standard) ** 2, axis=1))
-        return np.median(logs, axis=0), error, strangeness
+        return logs.mean(axis=0), error, strangeness
 
     def save(self, path: Path, about: dict[str, float]) -> None:
         def listed(array: np.ndarray) -> list:
             return np.vectorize(lambda value: float(f"{value:.4g}"))(array).tolist()
 
         content = {"format": FORMAT, "about": about, "reach": self.reach, "strangest": self.strangest}
-        content |= {"mean": self.mean.tolist(), "scale": self.scale.tolist()}
+        content |= {"trend": self.trend.tolist(), "scale": self.scale.tolist()}
         content["layers"] = [listed(layer.round(4)) for layer in self.layers]
         path.write_text(json.dumps(content, separators=(",", ":")) + "\n")
 
@@ -54,5 +59,5 @@ def load(path: Path = SHIPPED) -> Calibration:
     content = json.loads(path.read_text())
     layers = [np.array(layer) for layer in content["layers"]]
     return Calibration(
-        np.array(content["mean"]), np.array(content["scale"]), layers, content["reach"], content["strangest"]
+        np.array(content["trend"]), np.array(content["scale"]), layers, content["reach"], content["strangest"]
     )

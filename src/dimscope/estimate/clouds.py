@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dimscope.estimate import latents
+from dimscope.estimate import bends, latents
 from dimscope.estimate.bends import BENDS, sensors
 from dimscope.estimate.latents import Generator, log_uniform
 from dimscope.estimate.sprites import sprites
@@ -70,8 +70,45 @@ def cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
     return points, metric, d
 
 
+def _faintly_noisy(rng: Generator, points: np.ndarray) -> np.ndarray:
+    size = _spacing(points, 1) * rng.uniform(0, 0.5) * (rng.random() < 0.3)
+    return points + size / np.sqrt(points.shape[1]) * rng.standard_normal(points.shape)
+
+
 def image_cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
     d = _pick(rng, {1: 1, 2: 3, 3: 4, 4: 3, 5: 2, 6: 1})
-    images = sprites(rng, round(log_uniform(rng, max(FEWEST_POINTS, 50 * d), 4000)), d)
-    size = _spacing(images, 1) * rng.uniform(0, 0.5) * (rng.random() < 0.3)
-    return images + size / np.sqrt(images.shape[1]) * rng.standard_normal(images.shape), "euclidean", d
+    return (
+        _faintly_noisy(rng, sprites(rng, round(log_uniform(rng, max(FEWEST_POINTS, 50 * d), 4000)), d)),
+        "euclidean",
+        d,
+    )
+
+
+def rough_cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
+    """Strongly curved or very uneven, where plain estimates go most wrong."""
+    d, n = round(log_uniform(rng, 1.5, 32)), round(log_uniform(rng, 300, 6000))
+    laws = {
+        latents.box: 8,
+        latents.lopsided: 5,
+        latents.gaussian: 2,
+        latents.beta: 2,
+        latents.heavy_tailed: 2,
+        latents.shell: 2,
+    }
+    points = _standard(_pick(rng, laws)(rng, n, d))
+    bend = _pick(
+        rng,
+        {
+            bends.curves: 5,
+            bends.rotors: 4,
+            bends.modulation: 2,
+            bends.coils: 2,
+            bends.waves: 1,
+            bends.polynomial: 2,
+            None: 3,
+        },
+    )
+    if bend:
+        pace = rng.uniform(0.3, 1.4) * np.sqrt(d) / _spacing(points, 1) / (1 + 2 / d**2)
+        points = bend(rng, points, min(pace, log_uniform(rng, 1.2, 12)))
+    return _faintly_noisy(rng, points), "euclidean", d

@@ -40,6 +40,11 @@ def skewed(rng: Generator, n: int, d: int) -> np.ndarray:
     return rng.exponential(size=(n, d))
 
 
+def lopsided(rng: Generator, n: int, d: int) -> np.ndarray:
+    """Most values of each coordinate crowd at one end, as counts and concentrations do."""
+    return rng.gamma(log_uniform(rng, 0.25, 2), size=(n, d)) ** rng.uniform(0.7, 1.5)
+
+
 def heavy_tailed(rng: Generator, n: int, d: int) -> np.ndarray:
     core = (gaussian, box, skewed)[rng.integers(3)](rng, n, d)
     return core * np.exp(rng.uniform(0.1, 0.9) * gaussian(rng, n, 1))

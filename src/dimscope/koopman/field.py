@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from dimscope.checks import InputError, as_count, as_points, refuse_rows
-from dimscope.koopman.network import Network, as_device, barrier, train
+from dimscope.koopman.network import Network, as_device, barrier
+from dimscope.optimiser import train
 
 FEWEST_SAMPLES = 10
 WIDTH = 32
@@ -95,7 +96,7 @@ class UnitVelocityField(BaseEstimator):
             penalty = SIZE_WEIGHT / len(x) * sum(layer[:, :-1].square().sum() for layer in network.layers)
             return misfit / misfit.detach() + penalty + BARRIER_WEIGHT * barrier(jacobian @ jacobian.mT)
 
-        train(network, loss, steps, RATE, "field")
+        train(network.layers, loss, steps, RATE, "field")
         self.centre_, self.size_, self.speed_ = centre, size, speed
         self.network_ = network.cpu().double().requires_grad_(False)
         misses = np.linalg.norm(self.predict(points) - velocities, axis=1) / np.linalg.norm(velocities, axis=1)

@@ -1,6 +1,5 @@
-"""The network, barrier and training loop that charts and unit-velocity measurements share."""
+"""The network and barrier that charts and unit-velocity measurements share."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -8,8 +7,6 @@ import torch
 from torch import Tensor
 
 from dimscope.checks import InputError
-from dimscope.koopman.optimiser import RotatedAdam
-from dimscope.parallel import progress
 
 
 class Network(torch.nn.Module):
@@ -56,14 +53,3 @@ def as_device(name: str) -> torch.device:
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError) as error:
         raise InputError(f"device {name!r} is not available: {str(error).splitlines()[0][:100]}") from None
-
-
-def train(network: Network, loss: Callable[[int], Tensor], steps: int, rate: float, label: str) -> None:
-    """One cycle of the learning rate. `loss` gets the number of the step."""
-    parameters = list(network.parameters())
-    optimisers = [RotatedAdam(parameter) for parameter in parameters]
-    for step in progress(range(steps), label):
-        loss(step).backward()
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
-        for optimiser in optimisers:
-            optimiser.step(step, rate * min(20 * (step + 1) / steps, (1 - step / steps) / 0.95))

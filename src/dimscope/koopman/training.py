@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dimscope.koopman.network import Network, as_device, barrier, train
+from dimscope.koopman.network import Network, as_device, barrier
+from dimscope.optimiser import train
 
 WIDTH = 96
 BATCH = 128
@@ -53,5 +54,5 @@ def fit_network(
             return total
         return total + stray + ISOMETRY_WEIGHT / BATCH * (pushed.mT @ pushed - identity).square().sum()
 
-    train(network, loss, steps, RATE, "chart")
+    train(network.layers, loss, steps, RATE, "chart")
     return network.arrays()
