@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-TOPICS = ["spread", "transport"]
+TOPICS = ["spread", "spaces", "estimate", "transport", "commands"]
 
 print("| Task | dimscope | Peer | Its time | Ratio | Remark |\n|---|---|---|---|---|---|")
 for topic in sys.argv[1:] or TOPICS:

@@ -50,3 +50,13 @@ def test_init_never_overwrites_and_its_config_is_valid(tmp_path, monkeypatch):
 def test_help_loads_no_numerics():
     command = [sys.executable, "-X", "importtime", "-m", "dimscope", "--help"]
     assert "numpy" not in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "options"), [("0 1\n2 3\n", ["--format", "edges"]), ("1,1\n" * 20, []), ("4,7\n", [])]
+)
+def test_a_space_with_no_extent_gets_a_plain_answer_and_a_plot(tmp_path, capsys, text, options):
+    (tmp_path / "a.txt").write_text(text)
+    main(["estimate", str(tmp_path / "a.txt"), "--plot", str(tmp_path / "a.pdf"), *options])
+    assert capsys.readouterr().out.startswith("Dimension 0 ")
+    assert (tmp_path / "a.pdf").exists()

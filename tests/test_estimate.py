@@ -104,3 +104,8 @@ def test_a_nan_is_named_by_row():
 def test_real_dice(real_data):
     images = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}})
     assert fit(images.points).dimension_ == pytest.approx(3, abs=0.3)
+
+
+def test_a_few_tight_clusters_are_no_copies(rng):
+    fitted = fit(np.repeat(20 * rng.normal(size=(20, 5)), 40, axis=0) + rng.normal(size=(800, 5)))
+    assert fitted.interval_[0] < 5 <= fitted.interval_[1]

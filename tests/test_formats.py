@@ -93,13 +93,21 @@ def test_a_distance_matrix_with_any_labels(tmp_path, points, labels, index, head
 def test_distances_and_edges_are_not_mistaken_for_points(tmp_path):
     np.save(tmp_path / "d.npy", squareform(pdist(VALUES)))
     (tmp_path / "e.csv").write_text("source,target\n1,2\n5,3\n")
-    for name, message in (("d.npy", "precomputed"), ("e.csv", "edges")):
+    np.save(tmp_path / "c.npy", np.tril(1 - np.corrcoef(VALUES)))
+    for name, message in (("c.npy", "precomputed"), ("d.npy", "precomputed"), ("e.csv", "edges")):
         with pytest.raises(ValueError, match=message):
             prepare([tmp_path / name], {})
 
 
 @pytest.mark.parametrize(
-    "text", ["a b\nc d\n", "# roads\n1\t2\n3\t4\n", "from,to\nx,y\nz,w\n", "A;B;km\n1;2;1,0\n3;4;1,0\n"]
+    "text",
+    [
+        "a b\nc d\n",
+        ",source,target\n0,1,2.0\n1,3,4.0\n",
+        "# roads\n1\t2\n3\t4\n",
+        "from,to\nx,y\nz,w\n",
+        "A;B;km\n1;2;1,0\n3;4;1,0\n",
+    ],
 )
 def test_two_disjoint_edges(tmp_path, text):
     (tmp_path / "g.txt").write_text(text)

@@ -50,6 +50,10 @@ SAME_TABLE = {
     "text and identifiers": "who,user_id,a,b,c,d,when\n" + lines('"P, {n}",{n}0{n}7,{row},2026-01-02\n'),
     "dates with dots": "a,b,c,d,when\n" + lines("{row},05.01.2026\n"),
     "a row of units": "a,b,c,d\nkg,-,m,s\n" + lines("{row}\n"),
+    "bars in a text column": "a,b,c,d,t\n" + lines("{row},sp|{n}|P\n"),
+    "semicolons in a text column": "a,b,c,d,t\n" + lines("{row},1;{n}\n"),
+    "uneven wavelengths as names": "443,490,560,865\n" + lines("{row}\n"),
+    "numbers as names over an index": ",3,1,4,2\n" + lines("{n},{row}\n"),
     "row numbers": "n,a,b,c,d\n" + lines("{n},{row}\n"),
     "a row of totals": "who,a,b,c,d\n" + lines("p{n},{row}\n") + "Total,1,2,3,4\n",
 }
@@ -94,6 +98,7 @@ def test_thousands_marks(load):
         (CLEAN, {"columns": ["e"]}, "`columns` names 'e'"),
         (CLEAN, {"columns": "("}, "regular expression"),
         (CLEAN, {"where": {"b": 99}}, "no row passes"),
+        (lines("[{row}]\n"), {}, "column '1'"),
         ("", {}, "empty"),
         ("a,b\n", {}, "no rows"),
         (bytes(range(256)), {}, "not text"),
@@ -116,3 +121,23 @@ def test_rendered_dice_resemble_the_real_ones(real_data, rng):
     rendered = dice.simulate(rng, 5000)
     assert rendered.mean() == pytest.approx(real.mean(), rel=0.002)
     assert np.abs(rendered.mean(axis=0) - real.mean(axis=0)).mean() < 2.5
+
+
+def test_missing_codes_in_quotes_in_float32_and_in_a_range_filter(load):
+    text = f"age,a,b\n30,1,2\n999,2,1\n40,-9,2\n50,3,{float(np.float32(-99.9))}\n60,2,2\n70,1,3\n"
+    assert load(text, missing=["-9", -99.9, 999], where={"age": {"min": 18}}).names.tolist() == [1, 5, 6]
+
+
+def test_empty_rows_are_counted_and_keep_the_numbering(load):
+    data = load("a,b\n1,2\n,\n2,1\n")
+    assert data.names.tolist() == [1, 3]
+    assert "Skipped 1 row" in data.record["notes"][0]
+
+
+def test_one_column_of_decimal_commas_and_booleans(load):
+    assert load("x\n3,14\n2,5\n").values.tolist() == [[3.14], [2.5]]
+    assert load("a,b\nTRUE,1\nFALSE,1\ntrue,0\n").values.tolist() == [[1, 1], [0, 1], [1, 0]]
+
+
+def test_two_dominant_columns_are_named(load):
+    assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).record["notes"][0]

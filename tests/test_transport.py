@@ -144,3 +144,16 @@ def test_mass_that_crosses_a_wide_gap_converges(rng):
         x + 34, y, sigma, sigma
     )
     assert not ds.TransportDimension().fit(images).dimension_ > 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_direction_that_transport_barely_feels_is_not_denied(seed):
+    x, (mu, sigma, share) = (
+        np.linspace(0, 1, 200),
+        families.uniform(np.random.default_rng(seed), 150, (0.3, 0.7), (0.04, 0.08), (0, 1)),
+    )
+    fringed = np.exp(-(((x - mu) / sigma) ** 2) / 2) * (1 + np.sin(2 * np.pi * (40 * x + share)))
+    on_a_pedestal = 1 + (0.3 + 0.3 * share) * np.exp(-(((x - mu) / sigma * 4) ** 2) / 2)
+    for signals in (fringed, on_a_pedestal):
+        found = ds.TransportDimension().fit(signals).dimension_
+        assert found == 3 or np.isnan(found)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from dimscope.checks import InputError
 
-BLANKS = ["", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "<na>"]
+BLANKS = ["", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "<na>", ".", "?"]
 GROUPING = "['’ \u00a0\u202f]"
 
 
@@ -23,7 +23,7 @@ def _number_pattern(decimal: str) -> str:
 NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
 _ANY_NUMBER = re.compile("|".join(NUMBER.values()))
 # A number with a sign or unit attached. Leaving such a column out as text would lose data.
-_DRESSED = r"^[+\-−(]?[$€£¥]?\s?[+\-−]?\d[\d.,' \x{a0}\x{202f}]*\s?(?:[%$€£¥)\-]|\s[A-Za-z°µ/]{1,4})?$"
+_DRESSED = r"^\[*[+\-−(]?[$€£¥]?\s?[+\-−]?\d[\d.,' \x{a0}\x{202f}]*\s?(?:[%$€£¥)\-]|\s[A-Za-z°µ/]{1,4})?\]*$"
 _DOTTED_DATE = r"^\d+\.\d\d?\.\d"
 
 
@@ -67,6 +67,9 @@ def to_numbers(cells: pa.ChunkedArray, name: str, decimal: str, missing: list[st
     blank = flags(pc.is_in(pc.utf8_lower(texts), pa.array(BLANKS + [code.lower() for code in missing])))
     numeric = flags(pc.match_substring_regex(texts, NUMBER[decimal])) & ~blank
     stray = ~(blank | numeric)[codes]
+    lower = pc.utf8_lower(texts)
+    if stray.any() and np.all(blank | flags(pc.is_in(lower, pa.array(["true", "false"])))):
+        return np.where(blank, np.nan, flags(pc.equal(lower, "true")))[codes]
     if stray.any():
         numberlike = (flags(pc.match_substring_regex(texts, _DRESSED)) & ~blank) | numeric
         numberlike &= ~flags(pc.match_substring_regex(texts, _DOTTED_DATE)) | numeric

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from dimscope.checks import InputError
 from dimscope.data.cells import is_blank, to_numbers
-from dimscope.data.rows import Rows, passes
+from dimscope.data.rows import Rows, is_missing, passes
 from dimscope.data.table import Table, some
 
 UNNAMED = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+")
@@ -88,7 +88,9 @@ def without_filler(table: Table) -> Table:
                 empty = cells.is_null()
             filler = filler[empty.to_numpy()]
     kept = np.delete(np.arange(len(table.columns[0])), filler)
-    notes = table.notes
+    notes = table.notes + (
+        [f"Skipped {len(filler):,} row(s) that are empty or repeat the header."] if len(filler) else []
+    )
     for column in table.columns[:2] if len(kept) > 2 else []:
         if pa.types.is_string(column.type):
             before, last = ((column[row].as_py() or "").strip() for row in kept[-2:])
@@ -101,7 +103,11 @@ def without_filler(table: Table) -> Table:
     if not len(kept):
         raise InputError("it holds no rows")
     whole = len(kept) == len(table.columns[0])
-    return table if whole else replace(table, columns=[column.take(kept) for column in table.columns], notes=notes)
+    return (
+        table
+        if whole
+        else replace(table, columns=[column.take(kept) for column in table.columns], notes=notes, numbers=kept + 1)
+    )
 
 
 def _row_names(table: Table, places: list[int]) -> np.ndarray:
@@ -110,7 +116,7 @@ def _row_names(table: Table, places: list[int]) -> np.ndarray:
             names = texts(table.columns[place])
             if len(set(names)) == len(names) and max(map(len, names)) <= 200 and not any(map(is_blank, names[:100])):
                 return names.astype(str)
-    return np.arange(1, len(table.columns[0]) + 1)
+    return np.arange(1, len(table.columns[0]) + 1) if table.numbers is None else table.numbers
 
 
 def table_rows(table: Table, settings: dict[str, Any]) -> Rows:
@@ -131,7 +137,10 @@ def table_rows(table: Table, settings: dict[str, Any]) -> Rows:
     for name, condition in settings.get("where", {}).items():
         place = find_column(names, name, "where")
         by_text = any(isinstance(value, str) for value in (condition if isinstance(condition, list) else [condition]))
-        wanted &= passes(texts(table.columns[place]) if by_text else required_numbers(place, "where"), condition)
+        tested = texts(table.columns[place]) if by_text else required_numbers(place, "where")
+        wanted &= passes(tested, condition)
+        if isinstance(condition, dict):
+            wanted &= ~is_missing(tested, settings.get("missing", []))
         reasons.setdefault(place, "the row filter")
 
     picked = "columns" in settings

@@ -47,14 +47,24 @@ def _split(lines: list[str], delimiter: str) -> tuple[list[list[str]], list[int]
     return rows, starts
 
 
-def find_delimiter(lines: list[str]) -> str:
-    for delimiter in DELIMITERS:
-        if 2 * sum(delimiter in line for line in lines[-10:]) < sum(bool(line.strip()) for line in lines[-10:]):
-            continue
-        rows, _ = _split(lines, delimiter)
-        if usual_width(rows) > 1 and any(map(is_number, chain.from_iterable(row for row in rows if len(row) > 1))):
-            return delimiter
-    return next((delimiter for delimiter in DELIMITERS if all(delimiter in line for line in lines[-3:])), "\t")
+def find_delimiter(lines: list[str], decimal: str | None = None) -> str:
+    """The one that gives the most lines one width, and then the most numbers."""
+
+    def merit(delimiter: str) -> tuple[bool, bool, int, int]:
+        if delimiter == decimal or 2 * sum(delimiter in line for line in lines[-10:]) < len(lines[-10:]):
+            return False, False, -len(lines), 0
+        rows, _ = _split(lines[:60], delimiter)
+        width = usual_width(rows)
+        numbers = max((sum(map(is_number, row)) for row in rows[-12:] if len(row) == width > 1), default=0)
+        return numbers > 0, width > 1, -sum(len(row) != width for row in rows), numbers
+
+    if (
+        "," not in "".join(lines[:1])
+        and lines[1:]
+        and all(re.fullmatch(r"-?\d+,\d+", line.strip()) for line in lines[1:])
+    ):
+        return "\t"  # one named column with decimal commas
+    return max(DELIMITERS, key=merit)
 
 
 def _read_aligned(stream: IO[bytes], encoding: str, skip: int, width: int) -> pa.Table:
@@ -74,7 +84,9 @@ def read_delimited(stream: IO[bytes], settings: dict[str, Any]) -> Table:
     text, encoding = decoded(whole_lines)
     lines = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
     lines = lines[:-1] if len(head) == HEAD_BYTES and len(lines) > 1 else lines
-    delimiter = settings.get("delimiter") or find_delimiter([line for line in lines if line.strip()])
+    delimiter = settings.get("delimiter") or find_delimiter(
+        [line for line in lines if line.strip()], settings.get("decimal")
+    )
     rows, starts = _split(lines, delimiter)
     layout = find_layout(rows, settings.get("header"))
     decimal = settings.get("decimal") or decimal_mark(chain.from_iterable(rows[layout.first_row :]), delimiter)

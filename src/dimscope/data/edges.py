@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dimscope.checks import InputError
 from dimscope.data import limits
@@ -32,6 +33,11 @@ def read_edges(stream: IO[bytes], settings: dict[str, Any]) -> Dataset:
     rows = [[cell.strip() for cell in row] for row in split_lines(lines, delimiter)]
     if not rows:
         raise InputError("it holds no edges")
+    if not rows[0][0] and len(rows[0]) > 2:  # the index that pandas or R put first
+        rows = [row[1:] for row in rows]
+    ends_named = [place for place, name in enumerate(rows[0]) if END_NAME.fullmatch(name)]
+    if len(ends_named) == 2 and ends_named != [0, 1]:
+        raise InputError(f"the two nodes must be the first two columns, but the header is {rows[0]}")
     words_over_numbers = any(is_number(last) and not is_number(top) for top, last in zip(rows[0], rows[-1]))
     named = names_edges(rows[0]) or PAIRED_NAMES.fullmatch(" ".join(rows[0][:2]))
     notes = []
@@ -51,7 +57,7 @@ def read_edges(stream: IO[bytes], settings: dict[str, Any]) -> Dataset:
         for place in [0] if lengths is None else np.flatnonzero(~(lengths >= 0) | np.isinf(lengths))[:1]:
             raise InputError(f"edge {place + 1} has the length {third[0][place]!r}, not a finite number from 0 up")
         notes.append("The third column was read as the length of an edge: larger means farther.")
-    nodes = pa.array(first + second).dictionary_encode()
+    nodes = pc.replace_substring_regex(pa.array(first + second), r"^(\d+)\.0$", r"\1").dictionary_encode()
     ends, n = nodes.indices.to_numpy().reshape(2, -1), len(nodes.dictionary)
     count, owner = connected_components(coo_array((np.ones(len(rows)), tuple(ends)), shape=(n, n)), directed=False)
     if count > 1:

@@ -27,25 +27,32 @@ def usual_width(rows: list[list[str]]) -> int:
 def _are_labels(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
     """Whether a row of numbers names the columns, as pandas' 0, 1, 2 or a spectrum's wavelengths do."""
 
-    def steps(cells: list[str]) -> np.ndarray:
-        try:
-            return np.diff([float(cells[c].replace(",", ".")) for c in numeric if row[c]])
-        except ValueError:
-            return np.zeros(1)
-
-    def rises(cells: list[str]) -> bool:
-        return bool(np.all(steps(cells) > 0) or np.all(steps(cells) < 0))
-
-    labels = [row[c] for c in numeric if row[c]]
-    whole_below = all(cells[c].lstrip("-").isdigit() for cells in below for c in numeric if not is_blank(cells[c]))
-    if labels == [str(c) for c in range(len(labels))]:
-        return len(labels) > 3 or not row[0] or not whole_below
-    if len(labels) < 3 or not rises(row) or sum(map(rises, below)) > len(below) / 2:
+    named = [c for c in numeric if row[c]]
+    if [row[c] for c in named] == [str(c) for c in range(len(named))] and len(named) > 2:
+        return True
+    if len(below) < 3 or not named:
         return False
-    even = np.ptp(steps(row)) < 1e-6 * abs(steps(row)[0])
-    return len(labels) >= 12 or (
-        even and (not whole_below or len(labels) > 5 or int(labels[0].isdigit() and labels[0]) > 1000)
-    )
+    if not row[0] and all(cells[0] for cells in below) and len({cells[0] for cells in below}) == len(below):
+        return not any("." in cells[0] for cells in below)  # the empty corner over an index
+
+    def number(cell: str) -> float:
+        try:
+            return float(cell.replace(",", "."))
+        except ValueError:
+            return np.nan
+
+    table = np.array([[number(cells[c]) for c in named] for cells in [row, *below]])
+    top, rest = table[0], table[1:]
+    if np.array_equal(top, np.arange(len(top))):
+        return bool(np.any(rest % 1 > 0))
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    apart = len(top) > 1 and len(rest) > 10 and np.all((top > 2 * high - low) | (top < 2 * low - high))
+    steps = np.diff(table)
+    ordered = np.all(steps > 0, axis=1) | np.all(steps < 0, axis=1)
+    if len(top) < 3 or not ordered[0] or ordered[1:].mean() > 0.5:
+        return bool(apart)
+    even = np.ptp(steps[0]) < 1e-6 * abs(steps[0, 0])
+    return bool(apart or len(top) >= 12 or (even and (len(top) > 5 or np.any(rest % 1 > 0))))
 
 
 def find_layout(head: list[list[str]], header: bool | None) -> Layout:

@@ -34,7 +34,10 @@ def matrix_rows(table: Table) -> Rows:
 
 
 def looks_like_distances(values: np.ndarray) -> bool:
-    square = values.ndim == 2 and values.shape[0] == values.shape[1] > 3
-    return bool(
-        square and not values.diagonal().any() and np.allclose(values[0], values[:, 0]) and (values[0] > 0).any()
-    )
+    """Square, about zero on the diagonal, and symmetric or filled on one side only."""
+    if values.ndim != 2 or not values.shape[0] == values.shape[1] > 3:
+        return False
+    row, column = np.nan_to_num([values[0], values[:, 0]])
+    top = max(row.max(), column.max())
+    hollow = top > 0 and np.all(np.abs(np.nan_to_num(values.diagonal())) <= 1e-5 * top)
+    return bool(hollow and (np.allclose(row, column, atol=1e-5 * top) or not row.any() or not column.any()))

@@ -13,7 +13,7 @@ from dimscope.checks import InputError
 from dimscope.data.edges import read_edges
 from dimscope.data.matrices import looks_like_distances
 from dimscope.data.readers import TABLE_SETTINGS, read, refuse_settings, unpacked
-from dimscope.data.rows import Rows
+from dimscope.data.rows import Rows, is_missing
 from dimscope.data.store import Dataset
 from dimscope.data.table import some
 from dimscope.data.verify import DAMAGE, folder_digest, verify
@@ -62,13 +62,10 @@ def _complete_rows(rows: Rows, settings: dict[str, Any]) -> tuple[np.ndarray, di
     dropped = {"outside the row filter": int((~kept).sum())}
     if not kept.any():
         raise InputError("no row passes the filter in `where`")
-    gaps = np.isnan(flat)
-    for code in settings.get("missing", []):
-        if not isinstance(code, str):
-            gaps |= flat == code
+    gaps = is_missing(flat, settings.get("missing", []))
     incomplete = gaps.any(axis=1) & kept
     if rows.weights is not None:
-        incomplete |= np.isnan(rows.weights) & kept
+        incomplete |= is_missing(rows.weights, settings.get("missing", [])) & kept
     if incomplete.sum() > kept.sum() / 2 and ("columns" not in settings or incomplete.sum() == kept.sum()):
         worst = int(gaps[kept].sum(axis=0).argmax())
         raise InputError(
@@ -86,16 +83,21 @@ def _column_name(rows: Rows, place: int) -> str:
     return repr(rows.columns[place]) if rows.columns else str(place + 1)
 
 
-def _refuse_swamping(rows: Rows, values: np.ndarray) -> None:
+def _check_balance(rows: Rows, values: np.ndarray) -> list[str]:
+    """Refuse one column that swamps the others. Several may be a flat shape in faint noise, so they get a note."""
     variances = values.var(axis=0, dtype=float)
-    if np.count_nonzero(variances) > 1:
-        second, first = np.sort(variances)[-2:]
-        if first > SWAMPING_RATIO * second and first > variances.sum() / 2:
-            raise InputError(
-                f"column {_column_name(rows, int(variances.argmax()))} swamps the distances, with "
-                f"{first / variances.sum():.1%} of the variance. Choose `columns`, or set `standardise` "
-                "(to false, if the columns do share a unit)"
-            )
+    order = np.argsort(-variances)[: np.count_nonzero(variances)]
+    ranked, ways_on = variances[order], "Choose `columns`, or set `standardise` (to false, if the columns share a unit)"
+    for last in np.flatnonzero((ranked[:-1] > SWAMPING_RATIO * ranked[1:]) & (ranked.cumsum()[:-1] > ranked.sum() / 2))[
+        :1
+    ]:
+        share = f"{ranked[: last + 1].sum() / ranked.sum():.1%} of the variance"
+        if last == 0:
+            raise InputError(f"column {_column_name(rows, order[0])} swamps the distances, with {share}. {ways_on}")
+        if last < 4:
+            names = ", ".join(_column_name(rows, place) for place in order[: last + 1])
+            return [f"Columns {names} hold {share}, so the others hardly count. {ways_on}."]
+    return []
 
 
 def standardised(values: np.ndarray) -> np.ndarray:
@@ -117,6 +119,7 @@ def _clean(rows: Rows, settings: dict[str, Any]) -> Dataset:
         )
     kept, dropped = _complete_rows(rows, settings)
     data = data if kept.all() else data.take(np.flatnonzero(kept))
+    notes = list(rows.notes)
     if settings.get("standardise"):
         data = replace(data, values=standardised(data.values))
     elif (
@@ -124,8 +127,7 @@ def _clean(rows: Rows, settings: dict[str, Any]) -> Dataset:
         and not {"columns", "standardise"} & set(settings)
         and data.record["metric"] not in SCALE_FREE
     ):
-        _refuse_swamping(rows, data.values)
-    notes = list(rows.notes)
+        notes += _check_balance(rows, data.values)
     for reason in dict.fromkeys(rows.left_out.values()):
         notes.append(f"Left out {some([name for name, why in rows.left_out.items() if why == reason])}: {reason}.")
     notes += [f"Dropped {count:,} of {len(kept):,} rows {reason}." for reason, count in dropped.items()]
@@ -146,6 +148,8 @@ def prepare(files: list[Path], settings: dict[str, Any]) -> Dataset:
                 (*TABLE_SETTINGS, "missing", "standardise", "metric", "several files"),
                 "an edge list",
             )
+            if files[0].suffix.lower() in (".xlsx", ".ods", ".parquet", ".npy", ".npz"):
+                raise InputError("an edge list must be delimited text; save it as CSV")
             return read_edges(stream, settings).noting(sources=sources)
     rows = _read_all(files, settings)
     with _naming(files[0]):

@@ -77,6 +77,6 @@ def read(path: Path, settings: dict[str, Any]) -> Rows:
             readings = (_table(path, settings | {"header": header}) for header in (False, True))
             table = next(filter(is_square, readings), table)
         return matrix_rows(table)
-    if names_edges(table.names) and "columns" not in settings:
+    if names_edges([name for name in table.names if name]) and "columns" not in settings:
         raise InputError("this looks like an edge list. Set `format` to edges, or choose `columns`")
     return table_rows(table, settings)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 
 from dimscope.checks import InputError
@@ -15,6 +16,7 @@ class Table:
     columns: list[pa.ChunkedArray]
     decimal: str = "."
     notes: list[str] = field(default_factory=list)
+    numbers: np.ndarray | None = None  # of the rows, once some have been skipped
 
 
 def some(names: list[str], most: int = 8) -> str:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from dimscope.checks import InputError
 from dimscope.estimate import calibration
 from dimscope.estimate.statistics import ANCHORS, describe, inverse_dimensions
 from dimscope.estimate.twins import without_twins
@@ -39,7 +38,7 @@ def _plain_estimate(space: MetricSpace) -> float:
     """Levina and Bickel's estimate, which needs no calibration and runs low in high dimensions."""
     inverses = _local_inverses(space, np.arange(min(space.n, ANCHORS)))[0]
     if np.isnan(inverses).all():
-        raise InputError("no point has two others at a finite distance, so there is no dimension to estimate")
+        return 0.0
     return float(min(1 / max(np.nanmean(inverses), 1e-9), space.n - 1))
 
 
@@ -52,6 +51,8 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         return Estimate(0.0, (0.0, space.n - 1.0), False, [*notes, f"There are only {space.n} distinct point(s)."])
     if space.n < FEWEST_POINTS or (statistics := describe(space)) is None:
         plain = _plain_estimate(space)
+        if not plain:
+            return Estimate(0.0, (0.0, 1.0), False, [*notes, "No point has two others at a finite distance."])
         why = f"Fewer than {FEWEST_POINTS} distinct points lie within reach of each other"
         return _uncalibrated(plain, plain / 1.7, plain * max(2, np.sqrt(plain)), why, notes)
 
@@ -89,7 +90,7 @@ def pointwise(space: MetricSpace, order: np.ndarray, dimension: float) -> np.nda
     found = np.zeros(space.n)
     for rows in np.array_split(order, -(-space.n // POOL)):
         part, places = without_twins(space.unsquared().subset(rows))
-        if part.n > 2:
+        if part.n > 2 and dimension:
             inverses, neighbours = _local_inverses(part)
             local = -np.log(np.maximum((inverses + inverses[neighbours[:, :9]].sum(axis=1)) / 10, 1 / part.n))
             overall = -np.log(np.nanmean(np.exp(-local)))

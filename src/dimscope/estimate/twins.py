@@ -10,7 +10,8 @@ PROBES = 256
 NEIGHBOURS = 40
 # A neighbour is a twin if chance would put it so near this rarely; a few such are no sign of copying.
 CHANCE, TOLERATED = 0.002, 0.02
-JUMP = 10
+# Tight groups are twins if there are many of them. A few are clusters, with a dimension of their own.
+JUMP, FEWEST_GROUPS = 10, 80
 SPECK = 1e-7  # of a typical distance
 
 
@@ -24,7 +25,8 @@ def _twin_radius(space: MetricSpace) -> float | None:
         return speck
     typical = np.median(radii, axis=0)
     for j in np.flatnonzero((typical[1:] > JUMP * typical[:-1]) & np.isfinite(typical[1:]))[:1]:
-        return float(np.sqrt(typical[j] * typical[j + 1]))
+        if space.n >= FEWEST_GROUPS * (j + 2):
+            return float(np.sqrt(typical[j] * typical[j + 1]))
     if len(typical) < NEIGHBOURS or np.isinf(typical[-1]):
         return None
     radii = radii[np.isfinite(radii[:, -1])]

@@ -82,4 +82,6 @@ def curve_table(profile: SpreadProfile, record: Record) -> "pd.DataFrame":
     knee = read.pop("knee") or {}
     del read["plateau"]
     marks = read | {"knee": knee.get("dimension"), "knee_scale": knee.get("scale"), "k": record.get("k")}
-    return pd.DataFrame(labels(record) | curves | marks)
+    return pd.DataFrame(
+        labels(record) | curves | {name: np.nan if mark is None else mark for name, mark in marks.items()}
+    )

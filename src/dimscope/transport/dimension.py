@@ -22,6 +22,7 @@ SPECTRUM_NEIGHBOURS = 10
 MAJORITY = 0.6
 MOST_DISSENT = 0.2
 JOINED_SHARE = 0.8
+COARSEST = 0.1
 LEAST_SIZES = (0, 24, 48, 96)
 
 REASONS = {
@@ -59,6 +60,8 @@ def _doubt(votes: Votes, d: int) -> str | None:
         return REASONS[Doubt(d)].format(most=most, n=n)
     if agree.mean() < MAJORITY or np.mean((votes.dimension > 0) & ~agree) > MOST_DISSENT:
         return f"only {agree.sum():,} of {n:,} points agree on {d}"
+    if (resolution := np.median(votes.resolution[agree])) > COARSEST:
+        return f"{d} directions show, but one as strong as {resolution:.0%} of the first would be lost in the noise"
     if np.median(votes.thickness[agree]) < rank.THIN:
         return REASONS[Doubt.NOT_FREE]
     return None

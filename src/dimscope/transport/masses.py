@@ -10,6 +10,7 @@ from dimscope.checks import InputError, as_numbers, refuse_rows
 DEEPEST_DIP = 0.5
 # Noise under this share of the peak moves too little mass to matter.
 NEGLIGIBLE_NOISE = 1e-5
+LONG, LONG_ORDER = 100, 10
 
 
 def as_signals(data: Any, least: int = 1) -> np.ndarray:
@@ -35,8 +36,9 @@ def _each(values: np.ndarray, like: np.ndarray) -> np.ndarray:
 
 
 def roughness(signals: np.ndarray, stride: int = 1) -> np.ndarray:
-    """Fourth differences, scaled so that white noise keeps its size while smooth shapes vanish."""
-    kernel = np.diff(np.eye(min(5, signals.shape[-1])), min(4, signals.shape[-1] - 1))[:, 0]
+    """High differences, scaled so that white noise keeps its size while smooth shapes and fringes vanish."""
+    order = LONG_ORDER if signals.ndim == 2 and signals.shape[1] >= LONG else min(4, signals.shape[-1] - 1)
+    kernel = np.diff(np.eye(order + 1), order)[:, 0]
     windows = np.lib.stride_tricks.sliding_window_view(signals, len(kernel), axis=-1)
     return np.abs(windows[..., ::stride, :] @ (kernel / np.linalg.norm(kernel)))
 
@@ -72,11 +74,11 @@ def cleaned(signals: np.ndarray) -> np.ndarray:
 def renoised(signals: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """With as much noise again as each row seems to hold, to see what that noise does."""
     level = _each(noise_level(signals), signals)
-    if signals.ndim == 2 and signals.shape[1] >= 100:
+    if signals.ndim == 2 and signals.shape[1] >= LONG:
         from scipy.ndimage import median_filter
 
         # Counting noise follows the signal. The median passes over edges and cusps.
-        local = [median_filter(row, 25) for row in np.pad(roughness(signals), ((0, 0), (2, 2)), "edge")]
+        local = [median_filter(row, 45) for row in np.pad(roughness(signals), ((0, 0), (LONG_ORDER // 2,) * 2), "edge")]
         level = np.maximum(level, np.array(local) / 0.6745)
     noisy = signals + level * rng.standard_normal(signals.shape)
     return noisy / noisy.sum(axis=tuple(range(1, signals.ndim)), keepdims=True)
