@@ -80,9 +80,8 @@ def curves(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
 
 
 def rotors(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
-    """Complex amplitudes: each coordinate sets a phase, and others set its strength."""
-    strengths = x[:, rng.permutation(x.shape[1])] if rng.random() < 0.6 else _mix(rng, x, x.shape[1])
-    strengths = np.logaddexp(0, 3 * (strengths + rng.uniform(0.8, 3)))
+    """Complex amplitudes: each coordinate sets a phase, and a random combination its strength."""
+    strengths = np.logaddexp(0, 3 * (_mix(rng, x, x.shape[1]) + rng.uniform(0.8, 3)))
     return np.hstack([strengths * np.cos(pace * x), strengths * np.sin(pace * x)])
 
 

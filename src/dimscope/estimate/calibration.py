@@ -45,12 +45,9 @@ class Calibration:
         return logs.mean(axis=0), error, strangeness
 
     def save(self, path: Path, about: dict[str, float]) -> None:
-        def listed(array: np.ndarray) -> list:
-            return np.vectorize(lambda value: float(f"{value:.4g}"))(array).tolist()
-
         content = {"format": FORMAT, "about": about, "reach": self.reach, "strangest": self.strangest}
         content |= {"trend": self.trend.tolist(), "scale": self.scale.tolist()}
-        content["layers"] = [listed(layer.round(4)) for layer in self.layers]
+        content["layers"] = [layer.round(3).tolist() for layer in self.layers]
         path.write_text(json.dumps(content, separators=(",", ":")) + "\n")
 
 

@@ -9,10 +9,10 @@ import torch
 from dimscope.estimate.calibration import CLIP, Calibration, trend_basis
 from dimscope.optimiser import train
 
-NETWORKS = 4
+NETWORKS = 5
 HIDDEN = (96, 64, 48)
-STEPS, BATCH, RATE, DECAY = 4000, 256, 4e-3, 0.3
-JITTER = 0.1
+STEPS, BATCH, RATE, DECAY = 8000, 256, 4e-3, 0.1
+JITTER = 0.05
 HELD_BACK = 0.08
 FOCUS = 0.5
 
