@@ -109,3 +109,14 @@ def test_real_dice(real_data):
 def test_a_few_tight_clusters_are_no_copies(rng):
     fitted = fit(np.repeat(20 * rng.normal(size=(20, 5)), 40, axis=0) + rng.normal(size=(800, 5)))
     assert fitted.interval_[0] < 5 <= fitted.interval_[1]
+
+
+@pytest.mark.parametrize("sides", [(500,), (40, 40), (14, 14, 14)])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+def test_regular_grids(sides, metric):
+    points = np.pad(np.indices(sides).reshape(len(sides), -1).T, ((0, 0), (0, 3)))
+    assert fit(points, metric=metric).dimension_ == pytest.approx(len(sides), rel=0.17)
+
+
+def test_past_the_end_of_the_calibration_the_interval_is_open(rng):
+    assert fit(rng.normal(size=(2000, 150))).interval_[1] == 150

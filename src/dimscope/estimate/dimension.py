@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from dimscope.estimate import calibration
-from dimscope.estimate.statistics import ANCHORS, describe, inverse_dimensions
+from dimscope.estimate.plain import NEIGHBOURS, local_inverses, plain_estimate
+from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.neighbours import nearest
@@ -14,7 +15,6 @@ from dimscope.geometry.neighbours import nearest
 POOL = 20_000  # the most points that the calibration knows; more are sampled
 FEWEST_POINTS = 80
 HIGHEST_DIMENSION = 100
-LOCAL_NEIGHBOURS = 20
 
 
 @dataclass(frozen=True)
@@ -25,23 +25,6 @@ class Estimate:
     notes: list[str]
 
 
-def _local_inverses(space: MetricSpace, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """The estimates of 1/d from as many neighbours as each row has (NaN for too few), and those neighbours."""
-    radii, neighbours = nearest(space, LOCAL_NEIGHBOURS, rows)
-    counts, inverses = np.isfinite(radii).sum(axis=1), np.full(len(radii), np.nan)
-    for k in np.unique(counts[counts > 1]):
-        inverses[counts == k] = inverse_dimensions(radii[counts == k], k)
-    return inverses, neighbours
-
-
-def _plain_estimate(space: MetricSpace) -> float:
-    """Levina and Bickel's estimate, which needs no calibration and runs low in high dimensions."""
-    inverses = _local_inverses(space, np.arange(min(space.n, ANCHORS)))[0]
-    if np.isnan(inverses).all():
-        return 0.0
-    return float(min(1 / max(np.nanmean(inverses), 1e-9), space.n - 1))
-
-
 def _uncalibrated(dimension: float, low: float, high: float, why: str, notes: list[str]) -> Estimate:
     return Estimate(dimension, (low, high), False, [*notes, f"{why}, so the estimate is rough and its interval wide."])
 
@@ -50,7 +33,7 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
     if space.n <= 2:
         return Estimate(0.0, (0.0, space.n - 1.0), False, [*notes, f"There are only {space.n} distinct point(s)."])
     if space.n < FEWEST_POINTS or (statistics := describe(space)) is None:
-        plain = _plain_estimate(space)
+        plain = plain_estimate(space)
         if not plain:
             return Estimate(0.0, (0.0, 1.0), False, [*notes, "No point has two others at a finite distance."])
         why = f"Fewer than {FEWEST_POINTS} distinct points lie within reach of each other"
@@ -60,14 +43,12 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
     log, error, strangeness = (float(each[0]) for each in fitted.predict(statistics[None]))
     dimension, reach = float(np.exp(log)), float(np.exp(max(fitted.reach * error, calibration.LEAST_ERROR)))
     if strangeness > fitted.strangest:
-        plain = _plain_estimate(space)
-        low, high = min(plain / 1.5, dimension / reach), max(plain * 1.5, dimension * reach)
+        plain = plain_estimate(space)
+        low, high = min(plain / 1.5, dimension / reach), max(plain * 1.5, min(dimension * reach, space.n - 1))
         return _uncalibrated(plain, low, high, "The data are unlike any that the estimate was calibrated on", notes)
-    if dimension > HIGHEST_DIMENSION * (1 + calibration.LEAST_ERROR):
+    if dimension > 0.9 * HIGHEST_DIMENSION:  # anything higher is read as about this
         why = f"The calibration ends at dimension {HIGHEST_DIMENSION}"
-        return _uncalibrated(
-            dimension, min(dimension / reach, HIGHEST_DIMENSION), max(3 * dimension, space.n - 1), why, notes
-        )
+        return _uncalibrated(dimension, dimension / reach, max(3 * dimension, space.n - 1), why, notes)
     return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
 
 
@@ -91,7 +72,8 @@ def pointwise(space: MetricSpace, order: np.ndarray, dimension: float) -> np.nda
     for rows in np.array_split(order, -(-space.n // POOL)):
         part, places = without_twins(space.unsquared().subset(rows))
         if part.n > 2 and dimension:
-            inverses, neighbours = _local_inverses(part)
+            radii, neighbours = nearest(part, NEIGHBOURS)
+            inverses = local_inverses(radii)
             local = -np.log(np.maximum((inverses + inverses[neighbours[:, :9]].sum(axis=1)) / 10, 1 / part.n))
             overall = -np.log(np.nanmean(np.exp(-local)))
             share = np.clip(local / overall, 0, 1.5) if overall > 0.3 else 1

@@ -36,8 +36,8 @@ def smoothed(data: Dataset, points: np.ndarray, k: float) -> Dataset:
 
 
 def thinned(data: Dataset, size: int) -> Dataset:
-    """At most `size` random rows of a sample, for a costly method."""
+    """At most `size` random rows of a sample, for transport."""
     if size >= len(data):
         return data
     rows = global_sample(len(data), size, np.random.default_rng(data.record["sample_seed"]))
-    return data.take(rows).noting(f"This method took {size:,} random rows of the sample's {len(data):,}.")
+    return data.take(rows).noting(f"Transport took {size:,} random rows of the sample's {len(data):,}.")

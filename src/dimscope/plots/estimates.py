@@ -77,7 +77,7 @@ def controls(table: pd.DataFrame) -> Figure:
         models.axline((0, 0), slope=1, color=INK, lw=0.8, label="truth")
         models.axhline(first["y"], color=BLUE, lw=0.9, ls="--", label="the data")
         models.axhline(found["shuffled"]["y"].item(), color=ORANGE, lw=1.1, ls="--", label="shuffled columns")
-        models.set(title="Models of known dimension", xlabel="factors in the model")
+        models.set(title="Models of known dimension", xlabel="factors in the model", xticks=found["model"]["x"])
         draws = pd.concat([found["global"], found["local"]])
         _peaks(seeds, draws.assign(x=(draws["control"] == "local") + 0.12 * (draws["x"] - draws["x"].mean())), "")
         seeds.set(title="Other seeds and centres", xlim=(-0.6, 1.6), xlabel="sample")

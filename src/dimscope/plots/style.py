@@ -16,7 +16,7 @@ GREY, INK = "#8A8A8A", "#222222"
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, AMBER)
 MARKERS = "os^Dv<"
 VARIANTS: dict[str, dict[str, Any]] = {
-    "raw": {"color": BLUE, "ls": "--"},
+    "raw": {"color": BLUE, "ls": "--", "zorder": 2.1},
     "smoothed": {"color": ORANGE, "ls": "-"},
 }
 GUIDE: dict[str, Any] = {"color": GREY, "lw": 0.9, "ls": ":"}

@@ -42,7 +42,7 @@ def surface(table: pd.DataFrame) -> Figure:
         axis.set_label_text(f"principal axis {number}")
         axis.labelpad = -10
         axis.set_major_locator(MaxNLocator(4))
-    axes.view_init(48, -84)
+    axes.view_init(42, -72)
     axes.set_box_aspect((1.7, 1.2, 0.8), zoom=1.15)
     legend_below(figure, [axes])
     return figure
@@ -58,10 +58,10 @@ def steps(table: pd.DataFrame) -> Figure:
     curves, tangents, rank, chart = figure.subplots(2, 2).ravel()
     frames = _items(table, "curve")
     for place, frame in enumerate(frames):
-        curves.plot("x", "y", data=frame, color=BLUE if place in (0, len(frames) - 1) else GREY, lw=1.2)
+        curves.plot(frame["x"], frame["y"], color=BLUE if place in (0, len(frames) - 1) else GREY, lw=1.2)
     curves.set(title="1. A transport curve joins two signals", xlabel="position", ylabel="mass", xlim=(200, 900))
     for tangent in _items(table, "tangent"):
-        tangents.plot("x", "y", data=tangent, lw=1.2)
+        tangents.plot(tangent["x"], tangent["y"], lw=1.2)
     tangents.set(
         title="2. The velocities of six curves at one signal",
         xlabel="position",
@@ -86,7 +86,7 @@ def data(table: pd.DataFrame) -> Figure:
         ScalarMappable(Normalize(table["mu"].min(), table["mu"].max()), colormaps["viridis"]),
     )
     for signal in _items(table, "signal"):
-        axes.plot("x", "y", data=signal, color=shades.to_rgba(signal["mu"].iloc[0]), lw=0.9)
+        axes.plot(signal["x"], signal["y"], color=shades.to_rgba(signal["mu"].iloc[0]), lw=0.9)
     axes.set(xlabel="position", ylabel="mass", xlim=(0, 1000), ylim=(0, None))
     figure.colorbar(shades, ax=axes, label="μ")
     return figure
