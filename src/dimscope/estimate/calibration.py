@@ -12,7 +12,7 @@ SHIPPED = Path(__file__).with_name("calibration.json")
 # Statistics are clipped here, in standard deviations, so that no single one can carry the networks away.
 CLIP = 5.0
 # Simulations cannot vouch for an error smaller than this on data that they have not seen.
-LEAST_ERROR = 0.05
+LEAST_ERROR = 0.07
 
 
 def trend_basis(statistics: np.ndarray) -> np.ndarray:

@@ -29,8 +29,8 @@ def _standard(points: np.ndarray) -> np.ndarray:
     return points / points.std()
 
 
-def _stretched(rng: Generator, points: np.ndarray) -> np.ndarray:
-    width, contrast = points.shape[1], log_uniform(rng, 1.2, 15)
+def _stretched(rng: Generator, points: np.ndarray, least: float = 1.2, most: float = 15) -> np.ndarray:
+    width, contrast = points.shape[1], log_uniform(rng, least, most)
     places = (rng.random(width), np.linspace(0, 1, width), np.log1p(np.arange(width)) / np.log(width + 0.1))
     return points * contrast ** -np.array(places)[rng.integers(3), rng.permutation(width)]
 
@@ -112,3 +112,21 @@ def rough_cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
         pace = rng.uniform(0.3, 1.4) * np.sqrt(d) / _spacing(points, 1) / (1 + 2 / d**2)
         points = bend(rng, points, min(pace, log_uniform(rng, 1.2, 12)))
     return _faintly_noisy(rng, points), "euclidean", d
+
+
+def thin_cloud(rng: Generator) -> tuple[np.ndarray, str, float]:
+    """Far longer in some directions than in others, perhaps gently bent, with any noise under the thinnest."""
+    d, n = round(log_uniform(rng, 1.6, 60)), round(log_uniform(rng, 150, 8000))
+    points = _standard(
+        _stretched(
+            rng, _pick(rng, {latents.box: 4, latents.gaussian: 4, latents.ball: 1, latents.shell: 1})(rng, n, d), 5, 150
+        )
+    )
+    thinnest = points.std(axis=0).min()
+    if bend := _pick(rng, {None: 4, bends.waves: 2, bends.layer: 2, bends.ripples: 1, bends.polynomial: 1}):
+        points = _standard(bend(rng, points, log_uniform(rng, 0.1, 1)))
+    if rng.random() < 0.35:
+        size = min(_spacing(points, 1) * rng.uniform(0, 0.5), thinnest * np.sqrt(points.shape[1]) / 2)
+        points = np.pad(points, ((0, 0), (0, int(rng.integers(2 * d)))))
+        points += size / np.sqrt(points.shape[1]) * rng.standard_normal(points.shape)
+    return points, "euclidean", d

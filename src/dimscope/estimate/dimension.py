@@ -46,9 +46,13 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         plain = plain_estimate(space)
         low, high = min(plain / 1.5, dimension / reach), max(plain * 1.5, min(dimension * reach, space.n - 1))
         return _uncalibrated(plain, low, high, "The data are unlike any that the estimate was calibrated on", notes)
-    if dimension > 0.9 * HIGHEST_DIMENSION:  # anything higher is read as about this
-        why = f"The calibration ends at dimension {HIGHEST_DIMENSION}"
-        return _uncalibrated(dimension, dimension / reach, max(3 * dimension, space.n - 1), why, notes)
+    if min(dimension * reach, 1.3 * dimension) > HIGHEST_DIMENSION:
+        # Anything higher is read as about this, and so is a lower dimension that curves through as many.
+        low, why = (
+            min(dimension / reach, plain_estimate(space)),
+            f"The calibration ends at dimension {HIGHEST_DIMENSION}",
+        )
+        return _uncalibrated(dimension, low, max(3 * dimension, space.n - 1), why, notes)
     return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
 
 

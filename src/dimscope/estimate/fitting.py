@@ -14,6 +14,8 @@ HIDDEN = (96, 64, 48)
 STEPS, BATCH, RATE, DECAY = 8000, 256, 4e-3, 0.1
 JITTER = 0.05
 HELD_BACK = 0.08
+# More than the 95% that is claimed, since real data are less like the clouds than held-back clouds are.
+COVERAGE = 0.975
 FOCUS = 0.5
 
 
@@ -56,7 +58,7 @@ def fit(cases: np.ndarray, seed: int) -> tuple[Calibration, dict[str, float]]:
     misses = logs - np.log(held[:, 0])
     found = replace(
         found,
-        reach=float(np.quantile(abs(misses) / errors, 0.95)),
+        reach=float(np.quantile(abs(misses) / errors, COVERAGE)),
         strangest=float(np.quantile(strangeness, 0.995)),
     )
     return found, {

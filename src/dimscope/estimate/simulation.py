@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dimscope.estimate.clouds import cloud, image_cloud, rough_cloud
+from dimscope.estimate.clouds import cloud, image_cloud, rough_cloud, thin_cloud
 from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
 from dimscope.geometry.spaces import as_space
 from dimscope.parallel import progress
 
-KINDS = [image_cloud] + 6 * [rough_cloud] + 9 * [cloud]
+KINDS = [image_cloud] + 6 * [rough_cloud] + 7 * [cloud] + 2 * [thin_cloud]
 
 
 def simulate_cases(seed: int, numbers: Sequence[int]) -> np.ndarray:

@@ -12,7 +12,7 @@ SUITES = {
     "standard": "24 standard manifolds\n2,500 points",
     "small": "14 set aside\n500 points",
     "large": "14 set aside\n10,000 points",
-    "noisy": "14 set aside\n2,500 points, 40% noise",
+    "noisy": "14 set aside, noisy\n2,500 points",
 }
 
 

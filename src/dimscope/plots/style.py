@@ -14,7 +14,6 @@ from matplotlib.transforms import Bbox
 BLUE, ORANGE, GREEN, PURPLE, SKY, AMBER = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
 GREY, INK = "#8A8A8A", "#222222"
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, AMBER)
-MARKERS = "os^Dv<"
 VARIANTS: dict[str, dict[str, Any]] = {
     "raw": {"color": BLUE, "ls": "--", "zorder": 2.1},
     "smoothed": {"color": ORANGE, "ls": "-"},
