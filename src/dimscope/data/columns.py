@@ -54,7 +54,7 @@ def _why_not_measured(name: str, place: int, numbers: np.ndarray | None) -> str 
         return "empty" if np.isnan(numbers).all() else None
     if place == 0 and UNNAMED.fullmatch(name):
         return "row numbers"
-    if np.any(present % 1):
+    if np.any(present[:100] % 1) or np.any(present % 1):  # the first few settle most columns
         return None
     if UNNAMED.fullmatch(name) or IDENTIFIER.fullmatch(name):
         return "an identifier"

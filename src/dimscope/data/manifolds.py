@@ -1,4 +1,4 @@
-"""Manifolds that are set aside for scoring. None enters the calibration, or any choice made for it."""
+"""Manifolds that are set aside for scoring. None enters the calibration."""
 
 from collections.abc import Callable
 
