@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import dimscope as ds
 from dimscope.data.manifolds import SET_ASIDE, set_aside
 from dimscope.data.prepare import prepare
-from dimscope.estimate import calibration
+from dimscope.estimate import calibration, fitting
 from dimscope.estimate.simulation import simulate_cases
 from dimscope.geometry.neighbours import nearest
 from dimscope.geometry.spaces import as_space
@@ -120,3 +120,14 @@ def test_regular_grids(sides, metric):
 
 def test_past_the_end_of_the_calibration_the_interval_is_open(rng):
     assert fit(rng.normal(size=(2000, 150))).interval_[1] == 150
+
+
+def test_a_fitted_calibration_learns_a_known_bias_and_survives_its_file(rng, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "STEPS", 250)
+    monkeypatch.setattr(fitting, "NETWORKS", 2)
+    statistics = rng.uniform(0, 3, (2000, 4))
+    truth = np.exp(statistics[:, 0] + 0.2 * statistics[:, 1])
+    fitted, about = fitting.fit(np.column_stack([truth, statistics]), 0)
+    fitted.save(tmp_path / "calibration.json", about)
+    logs = calibration.load(tmp_path / "calibration.json").predict(statistics)[0]
+    assert np.abs(logs - np.log(truth)).mean() < 0.02

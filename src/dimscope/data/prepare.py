@@ -88,9 +88,8 @@ def _check_balance(rows: Rows, values: np.ndarray) -> list[str]:
     variances = values.var(axis=0, dtype=float)
     order = np.argsort(-variances)[: np.count_nonzero(variances)]
     ranked, ways_on = variances[order], "Choose `columns`, or set `standardise` (to false, if the columns share a unit)"
-    for last in np.flatnonzero((ranked[:-1] > SWAMPING_RATIO * ranked[1:]) & (ranked.cumsum()[:-1] > ranked.sum() / 2))[
-        :1
-    ]:
+    cliffs = (ranked[:-1] > SWAMPING_RATIO * ranked[1:]) & (ranked.cumsum()[:-1] > ranked.sum() / 2)
+    for last in np.flatnonzero(cliffs)[:1]:
         share = f"{ranked[: last + 1].sum() / ranked.sum():.1%} of the variance"
         if last == 0:
             raise InputError(f"column {_column_name(rows, order[0])} swamps the distances, with {share}. {ways_on}")
