@@ -25,6 +25,11 @@ class Estimate:
     notes: list[str]
 
 
+def _rough_interval(plain: float) -> tuple[float, float]:
+    """A plain estimate falls short by more, the higher it is."""
+    return plain / 1.6, plain * max(1.6, np.sqrt(plain))
+
+
 def _uncalibrated(dimension: float, low: float, high: float, why: str, notes: list[str]) -> Estimate:
     return Estimate(dimension, (low, high), False, [*notes, f"{why}, so the estimate is rough and its interval wide."])
 
@@ -37,14 +42,15 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         if not plain:
             return Estimate(0.0, (0.0, 1.0), False, [*notes, "No point has two others at a finite distance."])
         why = f"Fewer than {FEWEST_POINTS} distinct points lie within reach of each other"
-        return _uncalibrated(plain, plain / 1.7, plain * max(2, np.sqrt(plain)), why, notes)
+        return _uncalibrated(plain, *_rough_interval(plain), why, notes)
 
     fitted = calibration.load(file)
     log, error, strangeness = (float(each[0]) for each in fitted.predict(statistics[None]))
     dimension, reach = float(np.exp(log)), float(np.exp(max(fitted.reach * error, calibration.LEAST_ERROR)))
     if strangeness > fitted.strangest:
         plain = plain_estimate(space)
-        low, high = min(plain / 1.5, dimension / reach), max(plain * 1.5, min(dimension * reach, space.n - 1))
+        low, high = _rough_interval(plain)
+        low, high = min(low, dimension / reach), max(high, min(dimension * reach, space.n - 1))
         return _uncalibrated(plain, low, high, "The data are unlike any that the estimate was calibrated on", notes)
     if min(dimension * reach, 1.3 * dimension) > HIGHEST_DIMENSION:
         # Anything higher is read as about this, and so is a lower dimension that curves through as many.

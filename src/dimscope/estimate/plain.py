@@ -8,7 +8,7 @@ from dimscope.geometry.neighbours import nearest
 
 NEIGHBOURS = 20
 SHELL_ANCHORS = 128
-INNER_COUNT, OUTER_COUNT = 8, 40
+INNER_COUNT, OUTER_COUNT = 25, 150
 TIE = 1e-6
 
 
@@ -22,17 +22,18 @@ def local_inverses(radii: np.ndarray) -> np.ndarray:
 
 def _shell_growth(space: MetricSpace) -> float:
     """On a lattice or a graph, neighbours come in shells. Count to the middle of an inner and an outer one."""
-    rise = run = 0.0
+    slopes = []
     for row in space.distances(np.arange(min(space.n, SHELL_ANCHORS))):
         logs = np.log(np.sort(row[(row > 0) & np.isfinite(row)]))
         ends = np.flatnonzero(np.diff(logs, append=np.inf) > TIE) + 1
         if len(ends) > 1:
             middles = ends - np.diff(ends, prepend=0) / 2 + 0.5
-            outer = int(np.clip(np.searchsorted(ends, min(OUTER_COUNT, len(logs) / 2)), 1, len(ends) - 1))
-            inner = min(int(np.searchsorted(ends, INNER_COUNT)), outer - 1)
-            rise += np.log(middles[outer] / middles[inner])
-            run += logs[ends[outer] - 1] - logs[ends[inner] - 1]
-    return rise / run if run else np.inf
+            outer = int(np.clip(np.searchsorted(ends, min(OUTER_COUNT, len(logs) / 3)), 1, len(ends) - 1))
+            inner = min(int(np.searchsorted(ends, min(INNER_COUNT, len(logs) / 18))), outer - 1)
+            rise = np.log(middles[outer] / middles[inner])
+            slopes.append(rise / (logs[ends[outer] - 1] - logs[ends[inner] - 1]))
+    # An edge of the data cuts shells short, so the faster growth is the truer.
+    return float(np.quantile(slopes, 0.8)) if slopes else np.inf
 
 
 def plain_estimate(space: MetricSpace) -> float:
