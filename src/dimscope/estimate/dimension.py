@@ -15,6 +15,7 @@ from dimscope.geometry.neighbours import nearest
 POOL = 20_000  # the most points that the calibration knows; more are sampled
 FEWEST_POINTS = 80
 HIGHEST_DIMENSION = 100
+FADE = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,15 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         plain = plain_estimate(space)
         low, high = _rough_interval(plain)
         low, high = min(low, dimension / reach), max(high, min(dimension * reach, space.n - 1))
-        return _uncalibrated(plain, low, high, "The data are unlike any that the estimate was calibrated on", notes)
+        # Trust fades over a range, so that a change of seed cannot make the answer jump.
+        trust = max(0.0, 1 - (strangeness / fitted.strangest - 1) / FADE)
+        return _uncalibrated(
+            plain * (dimension / plain) ** trust,
+            low,
+            high,
+            "The data are unlike any that the estimate was calibrated on",
+            notes,
+        )
     if min(dimension * reach, 1.3 * dimension) > HIGHEST_DIMENSION:
         # Anything higher is read as about this, and so is a lower dimension that curves through as many.
         low, why = (

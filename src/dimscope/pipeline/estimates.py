@@ -44,5 +44,14 @@ def by_scale(space: MetricSpace, order: np.ndarray, whole: Estimate) -> list[Rec
         radii = nearest(space.subset(order[:size]), 10, np.arange(min(size, 128)))[0][:, -1]
         if np.isfinite(radius := np.median(radii)):
             low, high = found.interval
-            rows.append({"n_points": size, "radius": radius, "dimension": found.dimension, "low": low, "high": high})
+            rows.append(
+                {
+                    "n_points": size,
+                    "radius": radius,
+                    "dimension": found.dimension,
+                    "low": low,
+                    "high": high,
+                    "calibrated": found.calibrated,
+                }
+            )
     return rows

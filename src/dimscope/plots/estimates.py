@@ -32,7 +32,8 @@ def scale(table: pd.DataFrame) -> Figure:
     for variant, rows in estimates.dropna(subset="radius").groupby("variant"):
         look = VARIANTS[str(variant)]
         panels[0].fill_between(rows["radius"], rows["low"], rows["high"], color=look["color"], alpha=0.18, lw=0)
-        label = f"{variant}: {rows['dimension'].iloc[0]:.3g} between neighbours"
+        rough = "" if rows["calibrated"].iloc[0] else " (rough)"
+        label = f"{variant}: {rows['dimension'].iloc[0]:.3g} between neighbours{rough}"
         panels[0].plot(rows["radius"], rows["dimension"], marker="o", label=label, **look)
     panels[0].set(title="Calibrated estimate, with its 95% interval", ylabel="dimension", ylim=(0, None))
     panels[0].set_xlabel("distance to the 10th neighbour, as the data are thinned")
