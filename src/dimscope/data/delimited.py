@@ -24,9 +24,9 @@ HEAD_CELLS = 50_000
 def decoded(content: bytes) -> tuple[str, str]:
     """The text and its encoding."""
     guess = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if guess is None or str(guess).count("\0") > len(content) / 500:
+    if guess is None or (text := str(guess)).count("\0") > len(content) / 500:
         raise InputError("it is not text, nor any other format that dimscope reads")
-    return str(guess), guess.encoding
+    return text, guess.encoding
 
 
 def split_lines(lines: list[str], delimiter: str) -> Any:

@@ -1,7 +1,6 @@
 """The calibrated estimate of a metric space's dimension."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -35,7 +34,7 @@ def _uncalibrated(dimension: float, low: float, high: float, why: str, notes: li
     return Estimate(dimension, (low, high), False, [*notes, f"{why}, so the estimate is rough and its interval wide."])
 
 
-def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
+def _estimate(space: MetricSpace, notes: list[str]) -> Estimate:
     if space.n <= 2:
         return Estimate(0.0, (0.0, space.n - 1.0), False, [*notes, f"There are only {space.n} distinct point(s)."])
     if space.n < FEWEST_POINTS or (statistics := describe(space)) is None:
@@ -45,7 +44,7 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         why = f"Fewer than {FEWEST_POINTS} distinct points lie within reach of each other"
         return _uncalibrated(plain, *_rough_interval(plain), why, notes)
 
-    fitted = calibration.load(file)
+    fitted = calibration.load()
     log, error, strangeness = (float(each[0]) for each in fitted.predict(statistics[None]))
     dimension, reach = float(np.exp(log)), float(np.exp(max(fitted.reach * error, calibration.LEAST_ERROR)))
     if strangeness > fitted.strangest:
@@ -63,21 +62,19 @@ def _estimate(space: MetricSpace, notes: list[str], file: Path) -> Estimate:
         )
     if min(dimension * reach, 1.3 * dimension) > HIGHEST_DIMENSION:
         # Anything higher is read as about this, and so is a lower dimension that curves through as many.
-        low, why = (
-            min(dimension / reach, plain_estimate(space)),
-            f"The calibration ends at dimension {HIGHEST_DIMENSION}",
-        )
+        low = min(dimension / reach, plain_estimate(space))
+        why = f"The calibration ends at dimension {HIGHEST_DIMENSION}"
         return _uncalibrated(dimension, low, max(3 * dimension, space.n - 1), why, notes)
     return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
 
 
-def estimate(space: MetricSpace, order: np.ndarray, file: Path = calibration.SHIPPED) -> Estimate:
+def estimate(space: MetricSpace, order: np.ndarray) -> Estimate:
     """`order` is a random permutation of the rows."""
     pool = space.unsquared().subset(order[:POOL])
     distinct, notes = without_twins(pool)[0], []
     if distinct.n < pool.n:
         notes.append(f"{pool.n - distinct.n:,} of {pool.n:,} points are copies or near-copies and count once.")
-    found = _estimate(distinct, notes, file)
+    found = _estimate(distinct, notes)
     low, high = (min(float(end), space.most_dimensions) for end in found.interval)
     return Estimate(min(found.dimension, space.most_dimensions), (low, high), found.calibrated, found.notes)
 
@@ -87,9 +84,9 @@ def pointwise(space: MetricSpace, order: np.ndarray, dimension: float) -> np.nda
 
     That bias grows with the dimension, so it is removed in proportion to the logarithm.
     """
-    found = np.zeros(space.n)
+    found, whole = np.zeros(space.n), space.unsquared()
     for rows in np.array_split(order, -(-space.n // POOL)):
-        part, places = without_twins(space.unsquared().subset(rows))
+        part, places = without_twins(whole.subset(rows))
         if part.n > 2 and dimension:
             radii, neighbours = nearest(part, NEIGHBOURS)
             inverses = local_inverses(radii)
