@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from timing import row, seconds
 
-from dimscope.data.prepare import prepare
+from dimscope.io.prepare import prepare
 
 PEER_SCRIPT = (
     "import sys, numpy, skdim; print(skdim.id.TwoNN().fit(numpy.loadtxt(sys.argv[1], delimiter=',')).dimension_)"

@@ -5,7 +5,7 @@ import skdim
 from timing import row, seconds
 
 import dimscope as ds
-from dimscope.data.manifolds import set_aside
+from dimscope.datasets.manifolds import set_aside
 
 
 def run() -> None:

@@ -5,7 +5,7 @@ import ot
 from timing import row, seconds
 
 import dimscope as ds
-from dimscope.data import dice, families
+from dimscope.datasets import dice, families
 from dimscope.transport import plane, sinkhorn
 from dimscope.transport.masses import as_signals
 

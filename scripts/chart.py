@@ -1,8 +1,8 @@
 from _job import running
 
-from dimscope.data.store import Dataset, write_record, write_table
+from dimscope.io.store import Dataset, write_record, write_table
 from dimscope.koopman.chart import KoopmanChart
-from dimscope.pipeline.tables import by_row
+from dimscope.measure.tables import by_row
 
 with running() as job:
     data = Dataset.load(job.inputs[0])

@@ -3,10 +3,10 @@ from pathlib import Path
 import pandas as pd
 from _job import running
 
-from dimscope.data.store import Dataset, read_record, write_table
-from dimscope.papers.claims import COLUMNS
-from dimscope.papers.comparison import compare
-from dimscope.pipeline.sampling import thinned
+from dimscope.io.store import Dataset, read_record, write_table
+from dimscope.measure.sampling import thinned
+from dimscope.studies.claims import COLUMNS
+from dimscope.studies.comparison import compare
 
 with running() as job:
     records = [read_record(Path(file)) for file in job.input.records]

@@ -1,9 +1,9 @@
 import pandas as pd
 from _job import running
 
-from dimscope.data.store import Dataset, read_record, write_table
-from dimscope.papers.claims import COLUMNS
-from dimscope.papers.controls import control_claims, control_table
+from dimscope.io.store import Dataset, read_record, write_table
+from dimscope.studies.claims import COLUMNS
+from dimscope.studies.controls import control_claims, control_table
 
 with running() as job:
     data, measured = Dataset.load(job.inputs[0]), read_record(job.inputs[1])

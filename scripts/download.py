@@ -1,7 +1,7 @@
 from _job import running
 
-from dimscope.data.download import download, public_address
-from dimscope.data.store import write_record
+from dimscope.io.download import download, public_address
+from dimscope.io.store import write_record
 
 with running() as job:
     folder = job.output().with_name(job.wildcards.key)

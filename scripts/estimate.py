@@ -1,10 +1,10 @@
 from _job import running
 
-from dimscope.data.store import Dataset, write_record, write_table
 from dimscope.estimate.dimension import estimate, pointwise
-from dimscope.pipeline.estimates import by_scale, estimate_record, shuffled
-from dimscope.pipeline.sampling import space_of
-from dimscope.pipeline.tables import by_row
+from dimscope.io.store import Dataset, write_record, write_table
+from dimscope.measure.estimates import by_scale, estimate_record, shuffled
+from dimscope.measure.sampling import space_of
+from dimscope.measure.tables import by_row
 
 with running() as job:
     data = Dataset.load(job.inputs[0])

@@ -1,8 +1,8 @@
 from _job import running
 
-from dimscope.data.store import Dataset, write_record, write_table
-from dimscope.pipeline.profiles import curve_table, profile_for_figure, profile_record, sums_to_precision
-from dimscope.pipeline.sampling import space_of
+from dimscope.io.store import Dataset, write_record, write_table
+from dimscope.measure.profiles import curve_table, profile_for_figure, profile_record, sums_to_precision
+from dimscope.measure.sampling import space_of
 from dimscope.spread.profile import as_weights, row_sums
 from dimscope.spread.shards import load_rules
 from dimscope.spread.sums import RowSums

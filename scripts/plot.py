@@ -2,7 +2,7 @@ from importlib import import_module
 
 from _job import running
 
-from dimscope.data.store import read_table
+from dimscope.io.store import read_table
 from dimscope.plots.style import draw
 
 with running() as job:

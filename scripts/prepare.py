@@ -4,9 +4,9 @@ from pathlib import Path
 from _job import running, tell
 
 from dimscope.checks import InputError
-from dimscope.data.prepare import prepare, standardised
-from dimscope.data.simulated import simulate
-from dimscope.data.store import read_record
+from dimscope.datasets.simulated import simulate
+from dimscope.io.prepare import prepare, standardised
+from dimscope.io.store import read_record
 
 with running() as job:
     settings, name = job.params.settings, job.wildcards.dataset

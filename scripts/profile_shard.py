@@ -1,8 +1,8 @@
 import numpy as np
 from _job import running
 
-from dimscope.data.store import Dataset
-from dimscope.pipeline.sampling import space_of
+from dimscope.io.store import Dataset
+from dimscope.measure.sampling import space_of
 from dimscope.spread.kernel import row_rules
 from dimscope.spread.profile import as_weights
 from dimscope.spread.shards import save_rules

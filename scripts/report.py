@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 from _job import running
 
-from dimscope.data.store import read_record
+from dimscope.io.store import read_record
 
 with running() as job:
     datasets: dict[str, list] = {}

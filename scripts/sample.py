@@ -1,7 +1,7 @@
 from _job import running, tell
 
-from dimscope.data.store import Dataset
-from dimscope.pipeline.sampling import sample
+from dimscope.io.store import Dataset
+from dimscope.measure.sampling import sample
 
 with running() as job:
     data = Dataset.load(job.inputs[0])

@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 from _job import running
 
-from dimscope.data.store import labels, read_record, read_table, write_table
+from dimscope.io.store import labels, read_record, read_table, write_table
 
 with running() as job:
     records = [read_record(Path(file)) for file in job.input.estimates]

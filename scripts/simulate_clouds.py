@@ -1,7 +1,7 @@
 import numpy as np
 from _job import running
 
-from dimscope.estimate.simulation import simulate_cases
+from dimscope.estimate.training.simulation import simulate_cases
 
 with running() as job:
     first = int(job.wildcards.first)

@@ -1,9 +1,9 @@
 import numpy as np
 from _job import running
 
-from dimscope.data.store import Dataset
 from dimscope.geometry.smoothing import knn_smooth
-from dimscope.pipeline.sampling import smoothed
+from dimscope.io.store import Dataset
+from dimscope.measure.sampling import smoothed
 
 with running() as job:
     data, shards = Dataset.load(job.inputs[0]), job.inputs[1:]

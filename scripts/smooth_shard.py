@@ -1,8 +1,8 @@
 import numpy as np
 from _job import running
 
-from dimscope.data.store import Dataset
 from dimscope.geometry.smoothing import knn_smooth
+from dimscope.io.store import Dataset
 
 with running() as job:
     data = Dataset.load(job.inputs[0])

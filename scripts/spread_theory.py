@@ -1,8 +1,8 @@
 import pandas as pd
 from _job import running
 
-from dimscope.data.store import write_table
-from dimscope.papers.spread_theory import circle_table, smoothing_table, theory_claims
+from dimscope.io.store import write_table
+from dimscope.studies.spread_theory import circle_table, smoothing_table, theory_claims
 
 with running() as job:
     write_table(circle_table(job.params.circle_points), job.output("circle"))

@@ -1,8 +1,8 @@
 from _job import running
 
-from dimscope.data.store import Dataset, write_record, write_table
-from dimscope.pipeline.sampling import thinned
-from dimscope.pipeline.transport import measure_transport
+from dimscope.io.store import Dataset, write_record, write_table
+from dimscope.measure.sampling import thinned
+from dimscope.measure.transport import measure_transport
 
 with running() as job:
     record, table = measure_transport(thinned(Dataset.load(job.inputs[0]), job.params.rows))

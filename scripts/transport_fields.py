@@ -1,7 +1,7 @@
 from _job import running
 
-from dimscope.data.store import write_table
-from dimscope.papers.transport_fields import field_experiment
+from dimscope.io.store import write_table
+from dimscope.studies.transport_fields import field_experiment
 
 with running() as job:
     fields, claims = field_experiment(job.params.seed)

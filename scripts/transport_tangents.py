@@ -1,8 +1,8 @@
 import pandas as pd
 from _job import running
 
-from dimscope.data.store import write_table
-from dimscope.papers import transport_tangents as paper
+from dimscope.io.store import write_table
+from dimscope.studies import transport_tangents as paper
 
 with running() as job:
     write_table(paper.surface_table(), job.output("surface"))

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from dimscope.data import dice, survey
+from dimscope.datasets import dice, survey
 
 ROOT = Path(__file__).resolve().parents[1]
 BIG5_ZIP = "IPIP-FFM-data-8Nov2018.zip"

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from dimscope.data import survey
-from dimscope.data.store import Dataset
-from dimscope.papers.claims import claim, dimension_claim
-from dimscope.papers.controls import control_claims, control_table
+from dimscope.datasets import survey
+from dimscope.io.store import Dataset
+from dimscope.studies.claims import claim, dimension_claim
+from dimscope.studies.controls import control_claims, control_table
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from helpers import BIG5_ZIP, big5_replica, dice_replica
 
-from dimscope.data import download as module
-from dimscope.data.download import download
-from dimscope.data.prepare import prepare
+from dimscope.io import download as module
+from dimscope.io.download import download
+from dimscope.io.prepare import prepare
 
 SHARD = "snakeeyes_00.dat.gz"
 

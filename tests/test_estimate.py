@@ -6,12 +6,13 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import dimscope as ds
-from dimscope.data.manifolds import SET_ASIDE, set_aside
-from dimscope.data.prepare import prepare
-from dimscope.estimate import calibration, fitting
-from dimscope.estimate.simulation import simulate_cases
+from dimscope.datasets.manifolds import SET_ASIDE, set_aside
+from dimscope.estimate import calibration
+from dimscope.estimate.training import fitting
+from dimscope.estimate.training.simulation import simulate_cases
 from dimscope.geometry.neighbours import nearest
 from dimscope.geometry.spaces import as_space
+from dimscope.io.prepare import prepare
 
 
 def fit(points, **options):

@@ -13,10 +13,10 @@ from scipy.sparse.csgraph import floyd_warshall
 from scipy.spatial.distance import pdist, squareform
 
 import dimscope as ds
-from dimscope.data import limits
-from dimscope.data.prepare import prepare
 from dimscope.geometry.graph import GraphSpace
-from dimscope.pipeline.sampling import sample, space_of
+from dimscope.io import limits
+from dimscope.io.prepare import prepare
+from dimscope.measure.sampling import sample, space_of
 
 VALUES = np.random.default_rng(3).normal(size=(12, 4))
 FRAME = pd.DataFrame(VALUES, columns=list("abcd"), index=pd.Index([f"p{row}" for row in range(12)], name="who"))

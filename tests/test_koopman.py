@@ -5,11 +5,11 @@ import pytest
 import torch
 
 import dimscope as ds
-from dimscope.data import families
-from dimscope.data.fields import FIELDS, limit_cycle, linear, noisy_samples
+from dimscope.datasets import families
+from dimscope.datasets.fields import FIELDS, limit_cycle, linear, noisy_samples
 from dimscope.koopman.network import Network, barrier
-from dimscope.papers.transport_charts import chart_quality
-from dimscope.papers.transport_tangents import SIGNALS, gaussian_frames
+from dimscope.studies.transport_charts import chart_quality
+from dimscope.studies.transport_tangents import SIGNALS, gaussian_frames
 
 torch.set_num_threads(1)
 

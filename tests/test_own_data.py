@@ -11,8 +11,8 @@ import yaml
 from helpers import ROOT, Workflow
 from scipy.spatial import Delaunay
 
-from dimscope.data import families, survey
-from dimscope.data.manifolds import set_aside
+from dimscope.datasets import families, survey
+from dimscope.datasets.manifolds import set_aside
 
 MARKUP = "<img src=http://127.0.0.1:9/a.png>$(touch x)../"
 pytestmark = pytest.mark.xdist_group("own data")

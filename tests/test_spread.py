@@ -8,9 +8,9 @@ from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import pdist, squareform
 
 import dimscope as ds
-from dimscope.data.prepare import prepare
-from dimscope.papers.spread_theory import circle_profile
+from dimscope.io.prepare import prepare
 from dimscope.spread import exact
+from dimscope.studies.spread_theory import circle_profile
 
 
 def assert_follows_definition(data, distances, step=5, **options):

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dimscope.data import dice
-from dimscope.data.prepare import prepare
+from dimscope.datasets import dice
+from dimscope.io.prepare import prepare
 
 VALUES = np.round(np.random.default_rng(5).normal(3, 2, (30, 4)), 4)
 FRAME = pd.DataFrame(VALUES, columns=["größe", "b", "c c", "d"])

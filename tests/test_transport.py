@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dimscope as ds
-from dimscope.data import families
-from dimscope.data.prepare import prepare
-from dimscope.data.simulated import simulate
-from dimscope.papers.transport_tangents import SIGNALS, tangent_errors
+from dimscope.datasets import families
+from dimscope.datasets.simulated import simulate
+from dimscope.io.prepare import prepare
+from dimscope.studies.transport_tangents import SIGNALS, tangent_errors
 from dimscope.transport import sinkhorn
 
 

@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _estimate(options: argparse.Namespace) -> None:
     from dimscope.checks import InputError, as_count
-    from dimscope.pipeline.quick import quick_answer
+    from dimscope.measure.quick import quick_answer
 
     if options.plot and (options.plot.suffix.lower() not in PLOT_SUFFIXES or not options.plot.parent.is_dir()):
         sys.exit(f"dimscope: --plot needs a file in an existing folder that ends in {', '.join(PLOT_SUFFIXES)}")

@@ -1,1 +1,0 @@
-"""Files in, arrays out: downloads, readers and simulated data."""

@@ -1,0 +1,1 @@
+"""Simulated data: stand-ins, families of signals and benchmark manifolds."""

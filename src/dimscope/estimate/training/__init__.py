@@ -1,0 +1,1 @@
+"""What rebuilds the calibration. A fit imports none of it."""

@@ -1,0 +1,1 @@
+"""Files in, data sets out: formats, cleaning, downloads and stored results."""

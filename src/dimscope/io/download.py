@@ -1,0 +1,88 @@
+"""Fetch a file so that it appears under its name only when whole and verified."""
+
+import re
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+import requests
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+
+from dimscope.checks import InputError
+from dimscope.io.verify import Checks, verify
+from dimscope.parallel import progress
+
+ATTEMPTS = 3
+TIMEOUT_SECONDS = 30.0
+FIRST_WAIT_SECONDS = 1.0
+
+
+def public_address(url: str) -> str:
+    """Without the password or token, which must reach no log, record or report."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def file_name(url: str) -> str:
+    return re.sub(r"^\.*$|[^\w.\- ]", "_", PurePosixPath(unquote(urlsplit(url).path)).name)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code >= 500 or error.response.status_code in (408, 429)
+    return isinstance(error, requests.RequestException | InputError)
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case InputError():
+            return str(error)
+        case requests.HTTPError(response=response) if response is not None:
+            return f"the server answered {response.status_code}"
+        case requests.Timeout():
+            return "the server did not answer in time"
+        case requests.exceptions.ChunkedEncodingError():
+            return "the connection was cut"
+        case requests.exceptions.SSLError():
+            return "the server's certificate was not accepted"
+    return "the connection failed"
+
+
+def _fetch(url: str, target: Path, checks: Checks) -> None:
+    partial = target.with_name(f".{target.name}.partial")
+    try:
+        with (
+            requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response,
+            partial.open("wb") as stream,
+        ):
+            response.raise_for_status()
+            size = int(response.headers.get("Content-Length", 0)) or None
+            with progress(None, target.name, total=size, unit="B", unit_scale=True) as bar:
+                for chunk in response.iter_content(2**18):
+                    bar.update(stream.write(chunk))
+        verify(partial, target.name, checks)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def download(url: str, folder: Path, checks: Checks, offline: bool = False) -> Path:
+    """A sound copy from an earlier run is kept."""
+    target = folder / file_name(url)
+    with suppress(FileNotFoundError, InputError):
+        verify(target, target.name, checks)
+        return target
+    if offline:
+        raise InputError(f"{public_address(url)} has not been downloaded, has no stand-in, and the run is offline")
+    folder.mkdir(parents=True, exist_ok=True)
+    retrying = Retrying(
+        stop=stop_after_attempt(ATTEMPTS),
+        wait=wait_exponential(FIRST_WAIT_SECONDS),
+        retry=retry_if_exception(_may_pass),
+        reraise=True,
+    )
+    try:
+        retrying(_fetch, url, target, checks)
+    except (requests.RequestException, InputError) as error:
+        raise InputError(f"Could not download {public_address(url)}: {_cause(error)}.") from None
+    return target

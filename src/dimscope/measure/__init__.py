@@ -1,0 +1,1 @@
+"""A data set and settings in, a typed measurement out."""

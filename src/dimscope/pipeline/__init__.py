@@ -1,1 +1,0 @@
-"""The steps that every data set takes, for the workflow and the command line alike."""

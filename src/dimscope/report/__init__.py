@@ -1,0 +1,1 @@
+"""Measurements in; the summary table and the page out."""

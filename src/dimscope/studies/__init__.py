@@ -1,0 +1,1 @@
+"""The experiments and claims of the two papers, our controls, and the accuracy benchmark."""
