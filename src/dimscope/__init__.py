@@ -4,10 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dimscope.dataset import Dataset as Dataset
+    from dimscope.errors import InputError as InputError
     from dimscope.estimate.estimator import IntrinsicDimension as IntrinsicDimension
     from dimscope.geometry.smoothing import knn_smooth as knn_smooth
+    from dimscope.io.loading import load as load
     from dimscope.koopman.chart import KoopmanChart as KoopmanChart
     from dimscope.koopman.field import UnitVelocityField as UnitVelocityField
+    from dimscope.measure.sampling import sample as sample
     from dimscope.spread.profile import SpreadProfile as SpreadProfile
     from dimscope.spread.profile import spread_profile as spread_profile
     from dimscope.transport.bundle import tangent_bundle as tangent_bundle
@@ -15,18 +19,24 @@ if TYPE_CHECKING:
     from dimscope.transport.bundle import wasserstein as wasserstein
     from dimscope.transport.dimension import TransportDimension as TransportDimension
 
+__version__ = "0.2.0"
+
 # Names load on first use, so that nobody waits for a library that they do not need.
 _HOMES = {
+    "load": "io.loading",
+    "Dataset": "dataset",
+    "sample": "measure.sampling",
     "IntrinsicDimension": "estimate.estimator",
-    "KoopmanChart": "koopman.chart",
-    "UnitVelocityField": "koopman.field",
-    "TransportDimension": "transport.dimension",
-    "tangent_bundle": "transport.bundle",
-    "transport_curve": "transport.bundle",
-    "wasserstein": "transport.bundle",
+    "spread_profile": "spread.profile",
     "SpreadProfile": "spread.profile",
     "knn_smooth": "geometry.smoothing",
-    "spread_profile": "spread.profile",
+    "wasserstein": "transport.bundle",
+    "transport_curve": "transport.bundle",
+    "tangent_bundle": "transport.bundle",
+    "TransportDimension": "transport.dimension",
+    "KoopmanChart": "koopman.chart",
+    "UnitVelocityField": "koopman.field",
+    "InputError": "errors",
 }
 __all__ = list(_HOMES)
 
@@ -38,4 +48,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

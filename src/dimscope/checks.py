@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
-
-class InputError(ValueError):
-    """Input that the user has to correct. The message says where, and needs no traceback."""
+from dimscope.dataset import Dataset
+from dimscope.errors import InputError
 
 
 def as_numbers(data: Any, what: str) -> np.ndarray:
     """A real array, in the dtype that it came in where that is numeric."""
+    if isinstance(data, Dataset):
+        if not data.has_coordinates:
+            raise InputError(f"{what} must have coordinates, and a distance matrix or a graph has none")
+        data = data.values
     if hasattr(data, "toarray"):
         raise InputError(f"{what}: sparse input is not supported; call .toarray() on it")
     if np.ma.is_masked(data):
@@ -42,8 +45,8 @@ def refuse_rows(bad: np.ndarray, what: str, problem: str) -> None:
 def as_points(data: Any) -> np.ndarray:
     """A finite float64 matrix with a point in each row. A flat list is points on a line."""
     points = as_numbers(data, "X")
-    if points.ndim == 1:
-        points = points[:, None]
+    if points.ndim == 1 or isinstance(data, Dataset):
+        points = points.reshape(len(points), -1 if points.size else 1)
     if points.ndim != 2 or points.size == 0:
         raise InputError(f"X must have a row for each point and at least one value; its shape is {points.shape}")
     refuse_rows(~np.isfinite(points), "X", "holds a NaN or an infinity")

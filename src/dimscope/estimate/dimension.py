@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dimscope.dataset import Dataset
+from dimscope.defaults import SAMPLE_SIZE
 from dimscope.estimate import calibration
-from dimscope.estimate.plain import NEIGHBOURS, local_inverses, plain_estimate
+from dimscope.estimate.plain import plain_estimate
 from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
 from dimscope.geometry.base import MetricSpace
-from dimscope.geometry.neighbours import nearest
+from dimscope.geometry.samples import global_sample
+from dimscope.geometry.spaces import as_space
 
-POOL = 20_000  # the most points that the calibration knows; more are sampled
 FEWEST_POINTS = 80
 HIGHEST_DIMENSION = 100
 FADE = 0.5
@@ -68,30 +70,21 @@ def _estimate(space: MetricSpace, notes: list[str]) -> Estimate:
     return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
 
 
-def estimate(space: MetricSpace, order: np.ndarray) -> Estimate:
-    """`order` is a random permutation of the rows."""
-    pool = space.unsquared().subset(order[:POOL])
+def shuffled_pool(data: Dataset, seed: int) -> MetricSpace:
+    """The sample that the workflow would draw from these data, in random order."""
+    if len(data) > SAMPLE_SIZE:
+        data = data.take(global_sample(len(data), SAMPLE_SIZE, np.random.default_rng(seed)))
+    return as_space(data).unsquared().subset(np.random.default_rng(seed).permutation(len(data)))
+
+
+def estimate_pool(pool: MetricSpace) -> Estimate:
     distinct, notes = without_twins(pool)[0], []
     if distinct.n < pool.n:
         notes.append(f"{pool.n - distinct.n:,} of {pool.n:,} points are copies or near-copies and count once.")
     found = _estimate(distinct, notes)
-    low, high = (min(float(end), space.most_dimensions) for end in found.interval)
-    return Estimate(min(found.dimension, space.most_dimensions), (low, high), found.calibrated, found.notes)
+    low, high = (min(float(end), pool.most_dimensions) for end in found.interval)
+    return Estimate(min(found.dimension, pool.most_dimensions), (low, high), found.calibrated, found.notes)
 
 
-def pointwise(space: MetricSpace, order: np.ndarray, dimension: float) -> np.ndarray:
-    """The Levina-Bickel estimate around each point, with the bias taken out that it shows overall.
-
-    That bias grows with the dimension, so it is removed in proportion to the logarithm.
-    """
-    found, whole = np.zeros(space.n), space.unsquared()
-    for rows in np.array_split(order, -(-space.n // POOL)):
-        part, places = without_twins(whole.subset(rows))
-        if part.n > 2 and dimension:
-            radii, neighbours = nearest(part, NEIGHBOURS)
-            inverses = local_inverses(radii)
-            local = -np.log(np.maximum((inverses + inverses[neighbours[:, :9]].sum(axis=1)) / 10, 1 / part.n))
-            overall = -np.log(np.nanmean(np.exp(-local)))
-            share = np.clip(local / overall, 0, 1.5) if overall > 0.3 else 1
-            found[rows] = np.exp(local + share * (np.log(dimension) - overall))[places]
-    return np.minimum(found, space.most_dimensions)
+def estimate(data: Dataset, seed: int) -> Estimate:
+    return estimate_pool(shuffled_pool(data, seed))

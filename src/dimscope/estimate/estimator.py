@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from dimscope.estimate.dimension import estimate, pointwise
-from dimscope.geometry.spaces import as_space
+from dimscope.dataset import Dataset
+from dimscope.estimate.dimension import estimate
+from dimscope.estimate.pointwise import pointwise
+from dimscope.geometry.spaces import metric_of
+from dimscope.provenance import Provenance
 
 
 class IntrinsicDimension(BaseEstimator):
@@ -31,11 +33,11 @@ class IntrinsicDimension(BaseEstimator):
 
     def fit(self, X: Any, y: None = None) -> "IntrinsicDimension":
         # The space checks for NaN itself, and names the row. A copy of the points keeps `dimension_pw_` true.
-        X = validate_data(self, X, ensure_all_finite=False, copy=self.metric != "precomputed")
-        self._space = as_space(X, self.metric)
-        generator = isinstance(self.random_state, np.random.Generator)
-        self._order = (self.random_state if generator else check_random_state(self.random_state)).permutation(len(X))
-        found = estimate(self._space, self._order)
+        if not isinstance(X, Dataset):
+            values = validate_data(self, X, ensure_all_finite=False, copy=self.metric != "precomputed")
+            X = Dataset(values, np.arange(len(values)), Provenance(metric=metric_of(X, self.metric)))
+        self._data, self._seed = X, self.random_state or 0
+        found = estimate(self._data, self._seed)
         self.dimension_, self.interval_ = found.dimension, found.interval
         self.calibrated_, self.notes_ = found.calibrated, found.notes
         self.__dict__.pop("dimension_pw_", None)
@@ -44,4 +46,4 @@ class IntrinsicDimension(BaseEstimator):
     @cached_property
     def dimension_pw_(self) -> np.ndarray:
         check_is_fitted(self)
-        return pointwise(self._space, self._order, self.dimension_)
+        return pointwise(self._data, self.dimension_, self._seed)

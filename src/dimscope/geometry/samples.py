@@ -10,6 +10,7 @@ def global_sample(n: int, size: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def local_sample(space: MetricSpace, size: int, rng: np.random.Generator) -> np.ndarray:
-    """A random point and those nearest to it. Lots decide a tie at the edge, not the row order."""
+    """A random point and those nearest to it. A tie at the edge is broken at random, not by the row order."""
     distances = space.block(rng.integers(space.n, size=1))[0]
-    return np.sort(np.lexsort((rng.random(space.n), distances))[:size])
+    tie_breakers = rng.random(space.n)
+    return np.sort(np.lexsort((tie_breakers, distances))[:size])

@@ -1,12 +1,16 @@
-"""Points under a metric, or a distance matrix, as a metric space."""
+"""Points under a metric, a distance matrix or a graph as a metric space."""
 
 from typing import Any
 
 import numpy as np
 
-from dimscope.checks import InputError, as_numbers, as_points, refuse_rows
+from dimscope.checks import as_numbers, as_points, refuse_rows
+from dimscope.dataset import Dataset
+from dimscope.defaults import METRIC
+from dimscope.errors import InputError
 from dimscope.geometry.base import ALL, TILE_COLUMNS, Columns, MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace, SquaredSpace
+from dimscope.geometry.graph import GraphSpace
 
 # Matrices that were saved as text or float32 are symmetric only to about this.
 MATRIX_TOLERANCE = 1e-5
@@ -58,7 +62,9 @@ class MatrixSpace(MetricSpace):
                 lower = self.matrix[j : j + side, i : i + side].T
                 if np.array_equal(upper, lower):
                     continue
-                for row, column in np.argwhere(~np.isclose(upper, lower, MATRIX_TOLERANCE, slack))[:1]:
+                unequal = ~np.isclose(upper, lower, MATRIX_TOLERANCE, slack)
+                if unequal.any():
+                    row, column = np.argwhere(unequal)[0]
                     raise InputError(f"{what} is not symmetric at row {i + row}, column {j + column}")
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
@@ -78,8 +84,9 @@ def _directions(points: np.ndarray, metric: str) -> np.ndarray:
 
 
 def _whitened(points: np.ndarray, metric: str) -> np.ndarray:
-    for column in np.flatnonzero(np.ptp(points, axis=0) == 0)[:1]:
-        raise InputError(f"column {column} is constant, so there is no {metric} distance")
+    constant = np.ptp(points, axis=0) == 0
+    if constant.any():
+        raise InputError(f"column {constant.argmax()} is constant, so there is no {metric} distance")
     points = (points - points.mean(axis=0)) / points.std(axis=0, ddof=1)
     if metric == "seuclidean":
         return points
@@ -89,14 +96,26 @@ def _whitened(points: np.ndarray, metric: str) -> np.ndarray:
     return points @ (axes / np.sqrt(variances))
 
 
-def as_space(data: Any, metric: str = "euclidean") -> MetricSpace:
-    if isinstance(data, MetricSpace):
-        return data
+def metric_of(data: Any, metric: str) -> str:
+    """The metric that is meant. A data set brings its own, which the default does not overrule."""
     if not isinstance(metric, str):
         raise InputError(f"metric must be 'precomputed' or the name of a SciPy metric, not {metric!r}")
     metric = ALIASES.get(metric.lower(), metric.lower())
+    if not isinstance(data, Dataset) or data.metric in (METRIC, metric):
+        return metric
+    if metric != METRIC:
+        raise InputError(f"the data set was loaded with the metric {data.metric!r}, so it cannot take {metric!r}")
+    return data.metric
+
+
+def as_space(data: Any, metric: str = METRIC) -> MetricSpace:
+    if isinstance(data, MetricSpace):
+        return data
+    metric = metric_of(data, metric)
+    if isinstance(data, Dataset) and data.nodes is not None:
+        return GraphSpace(data.values).subset(data.nodes)
     if metric == "precomputed":
-        return MatrixSpace(data)
+        return MatrixSpace(data.values if isinstance(data, Dataset) else data)
     points = as_points(data)
     match metric:
         case "euclidean" | "minkowski":

@@ -1,93 +1,45 @@
-"""What the steps hand to each other on disk: data sets, records and tables. Nothing is pickled."""
+"""What the workflow's steps hand to each other on disk: data sets and tables. Nothing is pickled."""
 
-import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dimscope.checks import InputError
+from dimscope.dataset import Dataset
+from dimscope.io.records import read_record, write_record
+from dimscope.io.text import as_text
+from dimscope.provenance import Provenance
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 1
-Record = dict[str, Any]
-LABELS = ("dataset", "data", "sample", "variant")
-_ARRAYS = ("values", "names", "weights", "nodes")
+ARRAYS = ("values", "names", "weights", "nodes")
 
 
 @dataclass(frozen=True)
-class Dataset:
-    """`values` has a point, signal or image in each row; `record` says where they came from."""
-
-    values: np.ndarray
-    names: np.ndarray
-    record: Record = field(default_factory=dict)
-    weights: np.ndarray | None = None
-    nodes: np.ndarray | None = None  # of a graph, whose `values` are its edges
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    @property
-    def points(self) -> np.ndarray:
-        return self.values.reshape(len(self), -1)
-
-    @property
-    def has_coordinates(self) -> bool:
-        return self.record.get("metric") not in ("precomputed", "graph")
-
-    def take(self, rows: np.ndarray) -> "Dataset":
-        weights = None if self.weights is None else self.weights[rows]
-        part = replace(self, names=self.names[rows], weights=weights)
-        if self.nodes is not None:
-            return replace(part, nodes=self.nodes[rows])
-        return replace(part, values=self.values[rows] if self.has_coordinates else self.values[np.ix_(rows, rows)])
-
-    def noting(self, *notes: str, **facts: Any) -> "Dataset":
-        return replace(self, record=self.record | facts | {"notes": [*self.record.get("notes", []), *notes]})
-
-    def save(self, folder: Path) -> None:
-        folder.mkdir()
-        for name in _ARRAYS:
-            if getattr(self, name) is not None:
-                np.save(folder / f"{name}.npy", getattr(self, name), allow_pickle=False)
-        shape = [len(self), self.values.size // len(self)]  # from which the workflow sizes its jobs
-        write_record(self.record | {"shape": shape}, folder / "record.json")
-
-    @classmethod
-    def load(cls, folder: Path) -> "Dataset":
-        files = {name: folder / f"{name}.npy" for name in _ARRAYS}
-        arrays = {name: np.load(file, mmap_mode="r") for name, file in files.items() if file.exists()}
-        return cls(record=read_record(folder / "record.json"), **arrays)
+class StoredDataset:
+    provenance: Provenance
+    shape: tuple[int, int]  # from which the workflow sizes its jobs
 
 
-def labels(record: Record) -> Record:
-    """What every row of every table says about its origin."""
-    return {key: record[key] for key in LABELS if key in record}
+def write_dataset(data: Dataset, folder: Path) -> None:
+    folder.mkdir()
+    for name in ARRAYS:
+        if getattr(data, name) is not None:
+            np.save(folder / f"{name}.npy", getattr(data, name), allow_pickle=False)
+    shape = (len(data), data.values.size // len(data))
+    write_record(StoredDataset(data.provenance, shape), folder / "record.json")
 
 
-def write_record(record: Record, path: Path) -> None:
-    text = json.dumps({"format": FORMAT} | record, indent=1, ensure_ascii=False, allow_nan=False)
-    path.write_text(text + "\n", encoding="utf-8")
-
-
-def read_record(path: Path) -> Record:
-    record = json.loads(path.read_text(encoding="utf-8"))
-    if record["format"] > FORMAT:
-        raise InputError(f"{path} was written by a newer dimscope (format {record['format']}); upgrade to read it")
-    return record
-
-
-def _as_text(cell: Any) -> Any:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+def read_dataset(folder: Path) -> Dataset:
+    files = {name: folder / f"{name}.npy" for name in ARRAYS}
+    arrays = {name: np.load(file, mmap_mode="r") for name, file in files.items() if file.exists()}
+    return Dataset(provenance=read_record(folder / "record.json", StoredDataset).provenance, **arrays)
 
 
 def write_table(table: "pd.DataFrame", path: Path) -> None:
-    texts = {name: table[name].map(_as_text) for name in table if table[name].dtype.kind == "O"}
+    texts = {name: table[name].map(as_text) for name in table if table[name].dtype.kind == "O"}
     table.assign(**texts).to_csv(path, sep="\t", index=False, float_format="%.10g")
 
 

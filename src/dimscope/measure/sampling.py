@@ -4,40 +4,60 @@ from dataclasses import replace
 
 import numpy as np
 
-from dimscope.geometry.base import MetricSpace
-from dimscope.geometry.graph import GraphSpace
+from dimscope.checks import as_count
+from dimscope.dataset import Dataset, noting
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.errors import InputError
 from dimscope.geometry.samples import global_sample, local_sample
 from dimscope.geometry.smoothing import neighbour_count
 from dimscope.geometry.spaces import as_space
-from dimscope.io.store import Dataset
+from dimscope.measure.settings import SAMPLES
 
 
-def space_of(data: Dataset) -> MetricSpace:
-    if data.nodes is not None:
-        return GraphSpace(data.values).subset(data.nodes)
-    return as_space(data.points, data.record["metric"])
+def sample(data: Dataset, size: int | str = SAMPLE_SIZE, kind: str = "global", seed: int = 0) -> Dataset:
+    """Draw the sample that the command and the workflow measure.
 
+    Parameters
+    ----------
+    data : Dataset
+        What `load` returned.
+    size : int or "all", default 16000
+        The number of rows. A data set with fewer is taken whole.
+    kind : {"global", "local"}, default "global"
+        A global sample is drawn at random. A local one is a random row and its nearest (Dunne, Section 4.1).
+    seed : int, default 0
+        The `seed` of the config, or `--seed` of the command.
 
-def sample(data: Dataset, kind: str, size: int | str, seed: int) -> Dataset:
-    """`kind` is "global" or "local"; `size` is a count or "all"."""
-    facts = {"sample": kind, "variant": "raw", "sample_seed": seed, "rows_available": len(data)}
-    if isinstance(size, str) or size == len(data):
-        return data.noting(**facts)
-    if size > len(data):
-        return data.noting(f"The {kind} sample takes all {len(data):,} rows; its size is set to {size:,}.", **facts)
-    rng = np.random.default_rng(seed)
-    rows = local_sample(space_of(data), size, rng) if kind == "local" else global_sample(len(data), size, rng)
-    return data.take(rows).noting(**facts)
+    Returns
+    -------
+    Dataset
+        The chosen rows, in the order that they had.
 
-
-def smoothed(data: Dataset, points: np.ndarray, k: float) -> Dataset:
-    facts = {"variant": "smoothed", "smoothing": k, "k": neighbour_count(k, len(data))}
-    return replace(data, values=points.reshape(data.values.shape)).noting(**facts)
-
-
-def thinned(data: Dataset, size: int) -> Dataset:
-    """At most `size` random rows of a sample, for transport."""
-    if size >= len(data):
+    Examples
+    --------
+    >>> import dimscope as ds
+    >>> import numpy as np
+    >>> np.save("points.npy", np.random.default_rng(0).normal(size=(500, 3)))
+    >>> ds.sample(ds.load("points.npy"), 100).values.shape
+    (100, 3)
+    """
+    if not isinstance(data, Dataset):
+        raise InputError("data must be a Dataset, as `load` returns it")
+    if kind not in SAMPLES:
+        raise InputError(f"kind must be one of {SAMPLES}, not {kind!r}")
+    count = len(data) if size == "all" else as_count(size, "size")
+    data = noting(data, sample=kind, sample_seed=seed, rows_available=len(data))
+    if count == len(data):
         return data
-    rows = global_sample(len(data), size, np.random.default_rng(data.record["sample_seed"]))
-    return data.take(rows).noting(f"Transport took {size:,} random rows of the sample's {len(data):,}.")
+    if count > len(data):
+        return noting(data, f"The {kind} sample takes all {len(data):,} rows; its size is set to {count:,}.")
+    rng = np.random.default_rng(seed)
+    if kind == "local":
+        return data.take(local_sample(as_space(data), count, rng))
+    return data.take(global_sample(len(data), count, rng))
+
+
+def smoothed(data: Dataset, points: np.ndarray, smoothing: float) -> Dataset:
+    """The data set with the `points` that smoothing gave in place of its own."""
+    moved = replace(data, values=points.reshape(data.values.shape))
+    return noting(moved, variant="smoothed", smoothing=smoothing, k=neighbour_count(smoothing, len(data)))

@@ -1,0 +1,71 @@
+"""The settings of a data set that act after it has been read."""
+
+from dataclasses import dataclass
+
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.measure.methods import METHODS
+from dimscope.schema import setting
+
+SAMPLES = ["global", "local"]
+
+
+@dataclass(frozen=True)
+class MeasureSettings:
+    # These two belong to the whole run.
+    seed: int = 0
+    device: str = "cpu"
+
+    samples: list[str] = setting(
+        "A `global` sample is drawn at random; a `local` one is a random row and its nearest.",
+        type="array",
+        items={"enum": SAMPLES},
+        minItems=1,
+        uniqueItems=True,
+        default=["global"],
+    )
+    sample_size: int | str = setting(
+        "Rows in each sample, or `all`. A data set with fewer is taken whole.",
+        type=["integer", "string"],
+        minimum=1,
+        pattern="^all$",
+        default=SAMPLE_SIZE,
+    )
+    smoothing: float | None = setting(
+        "Also measure each sample smoothed over this many neighbours, or this fraction of it.",
+        type="number",
+        exclusiveMinimum=0,
+    )
+    shards: int = setting(
+        "Split the exact spread curve and the smoothing into this many jobs each.",
+        type="integer",
+        minimum=1,
+        maximum=10_000,
+        default=1,
+    )
+    anchors: int | None = setting(
+        "Estimate the spread curve from this many random rows, with a standard error.", type="integer", minimum=2
+    )
+    precision: float | None = setting(
+        "Or take as many anchors as bring that standard error down to this, at every scale.",
+        type="number",
+        exclusiveMinimum=0,
+    )
+    methods: list[str] = setting(
+        "What to measure. `transport` and `chart` need rows that are signals or images.",
+        type="array",
+        items={"enum": list(METHODS)},
+        minItems=1,
+        uniqueItems=True,
+        default=["estimate", "spread"],
+    )
+    expected_dimension: float | None = setting(
+        "The true dimension, if you know it. It is shown beside the results and never used by them.",
+        type="number",
+        minimum=0,
+    )
+    transport_rows: int = setting(
+        "The most rows of a sample that `transport` takes.", type="integer", minimum=8, default=2000
+    )
+    chart_dimension: int | None = setting(
+        "The number of the chart's coordinates. By default, the transport dimension.", type="integer", minimum=1
+    )
