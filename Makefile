@@ -18,11 +18,13 @@ lint: .venv/ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
 docs: .venv/ready
 	$(BIN)/python workflow/reference.py > docs/config.md
+	$(BIN)/python docs/api.py > docs/api.md
 
 benchmarks: .venv/ready
 	$(BIN)/python benchmarks/run.py $(ARGS)
