@@ -1,30 +1,43 @@
-"""Data sets that a config entry can ask for by family."""
+"""Data sets that a config entry can ask for by family.
 
-from collections.abc import Callable
+The workflow's launcher imports this module, so a family is named here and loaded only when it is drawn.
+"""
 
-import numpy as np
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from dimscope.datasets import dice, families, survey
-from dimscope.io.store import Dataset
+from dimscope.provenance import Provenance
 
-FAMILIES: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
-    "survey": survey.simulate,
-    "dice": dice.simulate,
-    "gaussians": families.gaussians,
-    "shifts": families.shifts,
-    "laplace": families.laplace,
-    "skew-normal": families.skew_normal,
-    "arc": families.arc,
-    "two-bumps": families.two_bumps,
-    "two-bumps-grid": families.two_bumps_grid,
-    "pure-noise": families.pure_noise,
-    "round-blobs": families.round_blobs,
-    "blobs": families.blobs,
+if TYPE_CHECKING:
+    from dimscope.dataset import Dataset
+
+# Each function takes a random generator and a number of rows.
+FAMILIES = {
+    "survey": "dimscope.datasets.survey:simulate",
+    "dice": "dimscope.datasets.dice:simulate",
+    "gaussians": "dimscope.datasets.families:gaussians",
+    "shifts": "dimscope.datasets.families:shifts",
+    "laplace": "dimscope.datasets.families:laplace",
+    "skew-normal": "dimscope.datasets.families:skew_normal",
+    "arc": "dimscope.datasets.families:arc",
+    "two-bumps": "dimscope.datasets.families:two_bumps",
+    "two-bumps-grid": "dimscope.datasets.families:two_bumps_grid",
+    "pure-noise": "dimscope.datasets.families:pure_noise",
+    "round-blobs": "dimscope.datasets.families:round_blobs",
+    "blobs": "dimscope.datasets.families:blobs",
 }
 
 
-def simulate(seed: int, family: str, rows: int, noise: float = 0) -> Dataset:
+def simulate(seed: int, family: str, rows: int, noise: float = 0) -> "Dataset":
+    """Draw from one of `FAMILIES`. `noise` is a share of each row's peak."""
+    import numpy as np
+
+    from dimscope.dataset import Dataset
+    from dimscope.datasets.families import with_noise
+
     rng = np.random.default_rng(seed)
-    values = FAMILIES[family](rng, rows)
-    values = families.with_noise(rng, values, noise) if noise else values
-    return Dataset(values, np.arange(1, rows + 1)).noting(rows_read=rows, seed=seed)
+    draw = resolve_name(FAMILIES[family])
+    values = draw(rng, rows)
+    if noise:
+        values = with_noise(rng, values, noise)
+    return Dataset(values, names=np.arange(1, rows + 1), provenance=Provenance(rows_read=rows, seed=seed))

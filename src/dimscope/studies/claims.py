@@ -1,32 +1,63 @@
-"""A paper's claim beside the measured value."""
+"""A paper's claim beside the measured value. The workflow's launcher imports this module, so it loads no numerics."""
 
+from dataclasses import dataclass, fields, replace
 from math import isnan
 
-from dimscope.io.store import Record
+from dimscope.provenance import Provenance
 
-SPREAD, TRANSPORT = "Dunne", "Measuring the Data"
-COLUMNS = ["paper", "claim", "dataset", "data", "expected", "measured", "verdict"]
+SPREAD = "Dunne"
+TRANSPORT = "Measuring the Data"
 
 
-def claim(paper: str, text: str, origin: Record, expected: str, measured: float | str, holds: bool) -> Record:
-    """`origin` names the data set and says whether it is real. A stand-in reproduces nothing."""
-    if origin["data"] == "stand-in":
+@dataclass(frozen=True)
+class Origin:
+    """The data set on which something was measured."""
+
+    dataset: str
+    data: str  # "real", "stand-in" or "synthetic"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A row of claims.tsv."""
+
+    paper: str
+    claim: str
+    dataset: str
+    data: str
+    expected: str
+    measured: str
+    verdict: str
+
+
+COLUMNS = [each.name for each in fields(Claim)]
+
+
+def origin_of(provenance: Provenance) -> Origin:
+    return Origin(provenance.dataset, provenance.data)
+
+
+def synthetic(name: str) -> Origin:
+    return Origin(name, "synthetic")
+
+
+def claim(paper: str, text: str, origin: Origin, expected: str, measured: float | str, holds: bool) -> Claim:
+    """A stand-in was built to resemble the paper's data, so it reproduces nothing."""
+    if origin.data == "stand-in":
         verdict = "stand-in agrees" if holds else "stand-in differs"
     else:
         verdict = "reproduced" if holds else "not reproduced"
     shown = measured if isinstance(measured, str) else f"{measured:.4g}"
-    return dict(zip(COLUMNS, (paper, text, origin["dataset"], origin["data"], expected, shown, verdict)))
+    return Claim(paper, text, origin.dataset, origin.data, expected, shown, verdict)
 
 
-def synthetic(name: str) -> Record:
-    return {"dataset": name, "data": "synthetic"}
+def at_most(paper: str, text: str, origin: Origin, measured: float, limit: float) -> Claim:
+    return claim(paper, text, origin, f"at most {limit:g}", measured, holds=measured <= limit)
 
 
-def at_most(paper: str, text: str, origin: Record, measured: float, limit: float) -> Record:
-    return claim(paper, text, origin, f"at most {limit:g}", measured, bool(measured <= limit))
-
-
-def dimension_claim(text: str, origin: Record, truth: float, found: float) -> Record:
+def dimension_claim(text: str, origin: Origin, truth: float, found: float) -> Claim:
     """A method that declines to answer has neither confirmed the claim nor contradicted it."""
-    row = claim(TRANSPORT, text, origin, f"{truth:g}", found, found == truth)
-    return row | {"measured": "no answer", "verdict": "no answer"} if isnan(found) else row
+    judged = claim(TRANSPORT, text, origin, f"{truth:g}", found, holds=found == truth)
+    if isnan(found):
+        return replace(judged, measured="no answer", verdict="no answer")
+    return judged
