@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from dimscope.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from dimscope.dataset import Dataset as Dataset
     from dimscope.errors import InputError as InputError
@@ -18,8 +20,6 @@ if TYPE_CHECKING:
     from dimscope.transport.bundle import transport_curve as transport_curve
     from dimscope.transport.bundle import wasserstein as wasserstein
     from dimscope.transport.dimension import TransportDimension as TransportDimension
-
-__version__ = "0.2.0"
 
 # Names load on first use, so that nobody waits for a library that they do not need.
 _HOMES = {

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from dimscope import __version__
 from dimscope.errors import InputError
+from dimscope.version import __version__
 
 FORMAT = 1
 Record = TypeVar("Record")
@@ -39,7 +39,6 @@ def _typed(value: Any, hint: Any) -> Any:
         return get_origin(hint)(_typed(item, get_args(hint)[0]) for item in value)
     if isinstance(hint, type) and is_dataclass(hint):
         hints = get_type_hints(hint)
-        return hint(
-            **{each.name: _typed(value[each.name], hints[each.name]) for each in fields(hint) if each.name in value}
-        )
+        given = [each.name for each in fields(hint) if each.name in value]
+        return hint(**{name: _typed(value[name], hints[name]) for name in given})
     return value
