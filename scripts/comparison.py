@@ -1,18 +1,18 @@
 from pathlib import Path
 
-import pandas as pd
 from _job import running
 
-from dimscope.io.store import Dataset, read_record, write_table
-from dimscope.measure.sampling import thinned
-from dimscope.studies.claims import COLUMNS
-from dimscope.studies.comparison import compare
+from dimscope.io.records import read_record
+from dimscope.io.store import read_dataset, write_table
+from dimscope.measure.measurement import Measurement
+from dimscope.studies.comparison import Case, compare
+from dimscope.studies.tables import claims_table
 
 with running() as job:
-    records = [read_record(Path(file)) for file in job.input.records]
-    samples = [
-        thinned(Dataset.load(Path(folder)), record["n_points"]) for folder, record in zip(job.input.samples, records)
+    cases = [
+        Case(read_dataset(Path(sample)), read_record(Path(record), Measurement), truth)
+        for sample, record, truth in zip(job.input.samples, job.input.records, job.params.truths)
     ]
-    table, claims = compare(samples, records, job.params.truths)
-    write_table(table, job.output("table"))
-    write_table(pd.DataFrame(claims, columns=COLUMNS), job.output("claims"))
+    experiment = compare(cases)
+    write_table(experiment.table, job.output("table"))
+    write_table(claims_table(experiment.claims), job.output("claims"))

@@ -1,12 +1,16 @@
-import pandas as pd
 from _job import running
 
-from dimscope.io.store import Dataset, read_record, write_table
-from dimscope.studies.claims import COLUMNS
-from dimscope.studies.controls import control_claims, control_table
+from dimscope.io.records import read_record
+from dimscope.io.store import read_dataset, write_table
+from dimscope.measure.spread import SpreadMeasurement
+from dimscope.studies.controls import ControlSettings, run_controls
+from dimscope.studies.tables import claims_table
 
 with running() as job:
-    data, measured = Dataset.load(job.inputs[0]), read_record(job.inputs[1])
-    table = control_table(data, measured, job.params.settings, job.wildcards.role == "survey")
-    write_table(table, job.output("table"))
-    write_table(pd.DataFrame(control_claims(table), columns=COLUMNS), job.output("claims"))
+    data = read_dataset(job.inputs[0])
+    measured = read_record(job.inputs[1], SpreadMeasurement)
+    keys = job.params.settings
+    settings = ControlSettings(keys["smoothing"], keys["sizes"], keys["factors"], keys["repeats"])
+    experiment = run_controls(data, measured, settings, is_survey=job.wildcards.role == "survey")
+    write_table(experiment.table, job.output("table"))
+    write_table(claims_table(experiment.claims), job.output("claims"))

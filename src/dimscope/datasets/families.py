@@ -1,17 +1,28 @@
 """Families of signals and images with a known number of parameters. Each takes a generator and a count."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
-GRID = np.arange(1001.0)
-SIDE = 48
+GRID = np.arange(1001.0)  # of a signal
+SIDE = 48  # of an image
+
+
+class Family(NamedTuple):
+    """A function that draws rows, and the dimension that they are known to have."""
+
+    draw: Callable[[np.random.Generator, int], np.ndarray]
+    dimension: int
 
 
 def uniform(rng: np.random.Generator, rows: int, *ranges: tuple[float, float]) -> list[np.ndarray]:
+    """A column of draws from each range."""
     return [rng.uniform(low, high, (rows, 1)) for low, high in ranges]
 
 
 def bell(mu: np.ndarray | float, sigma: np.ndarray | float) -> np.ndarray:
-    """ "Measuring the Data", Eq. 24, with unit mass."""
+    """The Gaussian of "Measuring the Data", Eq. 24, with unit mass."""
     return np.exp(-0.5 * ((GRID - mu) / sigma) ** 2) / (sigma * np.sqrt(2 * np.pi))
 
 
@@ -21,13 +32,16 @@ def gaussian_grid() -> tuple[np.ndarray, np.ndarray]:
     return mu.reshape(-1, 1), sigma.reshape(-1, 1)
 
 
-def gaussian_parameters(rng: np.random.Generator, rows: int) -> list[np.ndarray]:
-    return uniform(rng, rows, (350, 650), (20, 100))
+def gaussian_parameters(rng: np.random.Generator, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Random columns of mu and sigma, within the range of the paper's grid."""
+    mu, sigma = uniform(rng, rows, (350, 650), (20, 100))
+    return mu, sigma
 
 
 def gaussians(rng: np.random.Generator, rows: int) -> np.ndarray:
     """The paper's grid for 35 rows; otherwise random parameters in its range."""
-    return bell(*(gaussian_grid() if rows == 35 else gaussian_parameters(rng, rows)))
+    mu, sigma = gaussian_grid() if rows == 35 else gaussian_parameters(rng, rows)
+    return bell(mu, sigma)
 
 
 def shifts(rng: np.random.Generator, rows: int) -> np.ndarray:
@@ -47,7 +61,8 @@ def skew_normal(rng: np.random.Generator, rows: int) -> np.ndarray:
 
 
 def arc(rng: np.random.Generator, rows: int) -> np.ndarray:
-    (angle,) = uniform(rng, rows, (0, np.pi))
+    """Gaussians along a half ellipse in (mu, sigma): one parameter, but tangents that span two directions."""
+    angle = rng.uniform(0, np.pi, (rows, 1))
     return bell(500 + 150 * np.cos(angle), 20 + 80 * np.sin(angle))
 
 
@@ -67,12 +82,16 @@ def pure_noise(rng: np.random.Generator, rows: int) -> np.ndarray:
     return rng.uniform(size=(rows, len(GRID))) / len(GRID)
 
 
-def blob(x: np.ndarray, y: np.ndarray, wide: np.ndarray, high: np.ndarray, tilt: np.ndarray | float = 0) -> np.ndarray:
-    """Gaussian images; `tilt` is the correlation."""
+def blob(
+    x: np.ndarray, y: np.ndarray, sigma_x: np.ndarray, sigma_y: np.ndarray, correlation: np.ndarray | float = 0
+) -> np.ndarray:
+    """Gaussian images of unit mass, from columns of parameters."""
     down, across = np.indices((SIDE, SIDE)).reshape(2, -1)
-    u, v = (across - x) / wide, (down - y) / high
-    images = np.exp(-(u * u - 2 * tilt * u * v + v * v) / (2 * (1 - tilt**2)))
-    return (images / images.sum(axis=1, keepdims=True)).reshape(-1, SIDE, SIDE)
+    u = (across - x) / sigma_x
+    v = (down - y) / sigma_y
+    images = np.exp(-(u * u - 2 * correlation * u * v + v * v) / (2 * (1 - correlation**2)))
+    images /= images.sum(axis=1, keepdims=True)
+    return images.reshape(-1, SIDE, SIDE)
 
 
 def round_blobs(rng: np.random.Generator, rows: int) -> np.ndarray:
@@ -81,7 +100,8 @@ def round_blobs(rng: np.random.Generator, rows: int) -> np.ndarray:
 
 
 def blobs(rng: np.random.Generator, rows: int) -> np.ndarray:
-    return blob(*uniform(rng, rows, (18, 29), (18, 29), (2.5, 5), (2.5, 5), (-0.5, 0.5)))
+    x, y, sigma_x, sigma_y, correlation = uniform(rng, rows, (18, 29), (18, 29), (2.5, 5), (2.5, 5), (-0.5, 0.5))
+    return blob(x, y, sigma_x, sigma_y, correlation)
 
 
 def with_noise(rng: np.random.Generator, signals: np.ndarray, level: float) -> np.ndarray:

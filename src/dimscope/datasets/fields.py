@@ -1,6 +1,19 @@
-"""Planar vector fields, each with a box (lower and upper corner) that holds no equilibrium."""
+"""Planar vector fields, each with a box that holds no equilibrium."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+
+
+class Box(NamedTuple):
+    lower: tuple[float, float]
+    upper: tuple[float, float]
+
+
+class Field(NamedTuple):
+    velocity: Callable[[np.ndarray], np.ndarray]
+    box: Box
 
 
 def linear(x: np.ndarray) -> np.ndarray:
@@ -10,24 +23,27 @@ def linear(x: np.ndarray) -> np.ndarray:
 
 def limit_cycle(x: np.ndarray) -> np.ndarray:
     """Every orbit winds onto the unit circle."""
-    return x[:, ::-1] * [-1, 1] + x * (1 - (x**2).sum(axis=1, keepdims=True))
+    rotation = np.column_stack([-x[:, 1], x[:, 0]])
+    squared_radius = (x**2).sum(axis=1, keepdims=True)
+    return rotation + x * (1 - squared_radius)
 
 
 def pendulum(x: np.ndarray) -> np.ndarray:
-    return np.column_stack([x[:, 1], -np.sin(x[:, 0])])
+    angle, angular_velocity = x.T
+    return np.column_stack([angular_velocity, -np.sin(angle)])
 
 
 FIELDS = {
-    "linear": (linear, ((1.0, 0.5), (3.0, 2.5))),
-    "limit-cycle": (limit_cycle, ((0.3, 0.3), (1.3, 1.3))),
-    "pendulum": (pendulum, ((-2.0, 1.0), (2.0, 2.5))),
+    "linear": Field(linear, Box((1.0, 0.5), (3.0, 2.5))),
+    "limit-cycle": Field(limit_cycle, Box((0.3, 0.3), (1.3, 1.3))),
+    "pendulum": Field(pendulum, Box((-2.0, 1.0), (2.0, 2.5))),
 }
 
 
 def noisy_samples(rng: np.random.Generator, name: str, rows: int, noise: float) -> tuple[np.ndarray, np.ndarray]:
     """Points and velocities. The root mean square of the noise is `noise` times the local speed."""
-    field, box = FIELDS[name]
-    points = rng.uniform(*box, (rows, 2))
-    velocities = field(points)
+    field = FIELDS[name]
+    points = rng.uniform(field.box.lower, field.box.upper, (rows, 2))
+    velocities = field.velocity(points)
     speeds = np.linalg.norm(velocities, axis=1, keepdims=True)
     return points, velocities + noise * speeds * rng.standard_normal((rows, 2)) / np.sqrt(2)

@@ -11,9 +11,10 @@ def simulate(rng: np.random.Generator, rows: int, factors: int = 5) -> np.ndarra
     loadings = rng.uniform(0.55, 0.75, ITEMS) * rng.choice([-1, 1], ITEMS)
     latent = rng.standard_normal((factors, rows), np.float32)
     answers = np.ones((ITEMS, rows), np.uint8)
-    for item, loading in enumerate(loadings.tolist()):
-        score = loading * latent[item * factors // ITEMS]
-        score += (1 - loading**2) ** 0.5 * rng.standard_normal(rows, np.float32)
+    for item, loading in enumerate(loadings.tolist()):  # Python floats keep the scores in float32
+        factor = latent[item * factors // ITEMS]
+        residual = rng.standard_normal(rows, np.float32)
+        score = loading * factor + (1 - loading**2) ** 0.5 * residual
         for cut in LIKERT_CUTS:
             answers[item] += score > cut
     return np.ascontiguousarray(answers.T)

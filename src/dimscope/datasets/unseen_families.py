@@ -3,11 +3,14 @@
 import numpy as np
 from scipy import stats
 
-from dimscope.datasets.families import GRID, SIDE, bell, blob, uniform
+from dimscope.datasets.families import GRID, SIDE, Family, bell, blob, uniform
+
+RING_WIDTH = 1.5
 
 
 def beta(rng: np.random.Generator, rows: int) -> np.ndarray:
-    return stats.beta.pdf(GRID / GRID[-1], *uniform(rng, rows, (2, 9), (2, 9)))
+    a, b = uniform(rng, rows, (2, 9), (2, 9))
+    return stats.beta.pdf(GRID / GRID[-1], a, b)
 
 
 def student(rng: np.random.Generator, rows: int) -> np.ndarray:
@@ -21,9 +24,10 @@ def three_bumps(rng: np.random.Generator, rows: int) -> np.ndarray:
 
 
 def rings(rng: np.random.Generator, rows: int) -> np.ndarray:
-    x, y, radius = (each[:, None] for each in uniform(rng, rows, (19, 28), (19, 28), (5, 11)))
-    down, across = np.indices((SIDE, SIDE))
-    return np.exp(-((np.hypot(across - x, down - y) - radius) ** 2) / 4.5)
+    x, y, radius = uniform(rng, rows, (19, 28), (19, 28), (5, 11))
+    down, across = np.indices((SIDE, SIDE)).reshape(2, -1)
+    off_ring = np.hypot(across - x, down - y) - radius
+    return np.exp(-(off_ring**2) / (2 * RING_WIDTH**2)).reshape(rows, SIDE, SIDE)
 
 
 def two_blobs(rng: np.random.Generator, rows: int) -> np.ndarray:
@@ -33,9 +37,9 @@ def two_blobs(rng: np.random.Generator, rows: int) -> np.ndarray:
 
 
 UNSEEN = {
-    "beta": (beta, 2),
-    "student": (student, 3),
-    "three-bumps": (three_bumps, 4),
-    "rings": (rings, 3),
-    "two-blobs": (two_blobs, 4),
+    "beta": Family(beta, 2),
+    "student": Family(student, 3),
+    "three-bumps": Family(three_bumps, 4),
+    "rings": Family(rings, 3),
+    "two-blobs": Family(two_blobs, 4),
 }

@@ -7,6 +7,7 @@ from dimscope.provenance import Provenance
 
 SPREAD = "Dunne"
 TRANSPORT = "Measuring the Data"
+NEAR_CEILING = "(near the ceiling)"  # said of a spread peak that more points would raise
 
 
 @dataclass(frozen=True)

@@ -1,44 +1,63 @@
 """The two papers' methods and their peers, on the same data."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
+from dimscope.dataset import Dataset
 from dimscope.estimate.estimator import IntrinsicDimension
-from dimscope.io.store import Dataset, Record
+from dimscope.measure.measurement import Measurement
+from dimscope.measure.transport import thinned
 from dimscope.spread.profile import spread_profile
-from dimscope.studies.claims import dimension_claim
+from dimscope.studies.claims import dimension_claim, origin_of
 from dimscope.studies.peers import PEERS
+from dimscope.studies.tables import Experiment, labelled, outcome
+
+COMPARED_PEERS = ("local PCA", "MLE", "TwoNN")
 
 
-def compare(
-    samples: list[Dataset], transports: list[Record], truths: list[float | None]
-) -> tuple[pd.DataFrame, list[Record]]:
-    rows, claims = [], []
-    for data, transport, truth in zip(samples, transports, truths):
-        points, profile = data.points.astype(float), spread_profile(data.points)
-        found = {"transport": transport["dimension"] or np.nan, "spread peak": profile.peak}
-        found["calibrated"] = IntrinsicDimension(random_state=transport["sample_seed"]).fit(points).dimension_
-        found |= {name: PEERS[name](points) for name in ("local PCA", "MLE", "TwoNN")}
-        origin = {
-            "dataset": transport["dataset"],
-            "data": transport["data"],
-            "n_points": len(data),
-            "truth": truth,
-        }
-        for method, value in found.items():
-            outcome = (
-                "no answer"
-                if np.isnan(value)
-                else "unknown"
-                if truth is None
-                else "right"
-                if round(value) == truth
-                else "wrong"
-            )
-            bound = method == "spread peak" and profile.peak_is_lower_bound
-            rows.append(origin | {"method": method, "dimension": value, "lower_bound": bound, "outcome": outcome})
-        if truth is not None:
-            claims.append(
-                dimension_claim(f"Step 3: dimension from {len(data):,} signals", origin, truth, found["transport"])
-            )
-    return pd.DataFrame(rows), claims
+@dataclass(frozen=True)
+class Case:
+    """A sample, what transport made of it, and its true dimension if that is known."""
+
+    sample: Dataset
+    transport: Measurement
+    truth: float | None
+
+    @property
+    def transport_dimension(self) -> float:
+        return self.transport.dimension or np.nan
+
+
+def _case_table(case: Case) -> pd.DataFrame:
+    """Every method gets the rows that transport took."""
+    seed = case.transport.provenance.sample_seed or 0
+    points = thinned(case.sample, case.transport.n_points, seed).points.astype(float)
+    profile = spread_profile(points)
+    dimensions = {
+        "transport": case.transport_dimension,
+        "spread peak": profile.peak,
+        "dimscope": IntrinsicDimension(random_state=seed).fit(points).dimension_,
+    }
+    for name in COMPARED_PEERS:
+        dimensions[name] = PEERS[name](points)
+    return labelled(
+        origin_of(case.transport.provenance),
+        n_points=len(points),
+        truth=np.nan if case.truth is None else case.truth,
+        method=list(dimensions),
+        dimension=list(dimensions.values()),
+        lower_bound=[method == "spread peak" and profile.peak_is_lower_bound for method in dimensions],
+        outcome=[outcome(dimension, case.truth) for dimension in dimensions.values()],
+    )
+
+
+def compare(cases: list[Case]) -> Experiment:
+    claims = []
+    for case in cases:
+        if case.truth is not None:
+            text = f"Step 3: dimension from {case.transport.n_points:,} signals"
+            origin = origin_of(case.transport.provenance)
+            claims.append(dimension_claim(text, origin, case.truth, case.transport_dimension))
+    return Experiment(pd.concat(_case_table(case) for case in cases), claims)

@@ -1,119 +1,181 @@
 """The controls that Dunne's paper lacks: what else would have given the same peak?"""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from dimscope.dataset import Dataset
 from dimscope.datasets import survey
 from dimscope.geometry.smoothing import knn_smooth
-from dimscope.io.store import Dataset, Record
 from dimscope.measure.sampling import sample
+from dimscope.measure.spread import SpreadMeasurement
 from dimscope.spread.profile import spread_profile
-from dimscope.studies.claims import SPREAD, claim, synthetic
+from dimscope.studies.claims import NEAR_CEILING, SPREAD, Claim, Origin, claim, origin_of, synthetic
+from dimscope.studies.tables import Experiment
 
 SHUFFLES = 20
+BIG_FIVE = 5
+# The controls that should leave the peak as it is, and what each varies.
+VARIED = {"k": "k", "n": "n", "global": "the seed", "local": "the local sample's centre"}
 
 
-def _peak(points: np.ndarray, k: float, metric: str) -> Record:
-    profile = spread_profile(knn_smooth(points, k, metric), [1], metric)
-    return {"y": profile.peak, "ceiling": profile.ceiling, "lower_bound": profile.peak_is_lower_bound}
+@dataclass(frozen=True)
+class ControlSettings:
+    smoothing: list[float]  # other shares of the sample to smooth over
+    sizes: list[int]  # smaller samples
+    factors: list[int]  # dimensions of the factor models
+    repeats: int  # further seeds and centres
 
 
-def eigenvalues(points: np.ndarray, rng: np.random.Generator) -> Iterator[Record]:
-    """Horn's parallel analysis: the correlations' eigenvalues beside the 95th percentile for shuffled columns."""
-    points = points[:, np.ptp(points, axis=0) > 0].astype(float)
+@dataclass(frozen=True)
+class Row:
+    """A point of the figure: the peak or eigenvalue `y` where the `control` has the value `x`."""
 
-    def spectrum(columns: np.ndarray) -> np.ndarray:
-        return np.linalg.eigvalsh(np.atleast_2d(np.corrcoef(columns)))[::-1]
-
-    chance = np.quantile([spectrum(rng.permuted(points.T.copy(), axis=1)) for _ in range(SHUFFLES)], 0.95, axis=0)
-    for name, values in (("eigenvalue", spectrum(points.T)), ("chance", chance)):
-        yield from ({"control": name, "x": rank, "y": value} for rank, value in enumerate(values, 1))
-
-
-def control_table(data: Dataset, measured: Record, settings: Record, is_survey: bool) -> pd.DataFrame:
-    """`measured` is the record of the smoothed global sample, whose settings the controls vary one at a time."""
-    n, seed, metric = measured["n_points"], measured["sample_seed"], measured["metric"]
-    share, rng = measured["k"] / n, np.random.default_rng(seed)
-    points = sample(data, "global", n, seed).points
-    own = {
-        "y": measured["peak"],
-        "ceiling": measured["ceiling"],
-        "lower_bound": measured["peak_is_lower_bound"],
-    }
-    rows = [
-        {"control": "data"} | own,
-        {"control": "k", "x": measured["k"]} | own,
-        {"control": "n", "x": n} | own,
-    ]
-    for k in sorted({max(1, round(each * n)) for each in settings["smoothing"]} - {measured["k"]}):
-        rows.append({"control": "k", "x": k} | _peak(points, k, metric))
-    for size in (size for size in settings["sizes"] if size < n):
-        rows.append({"control": "n", "x": size} | _peak(sample(data, "global", size, seed).points, share, metric))
-    if is_survey:
-        rows.append({"control": "shuffled"} | _peak(rng.permuted(points, axis=0), share, metric))
-        for factors in settings["factors"]:
-            rows.append({"control": "model", "x": factors} | _peak(survey.simulate(rng, n, factors), share, metric))
-        for kind in ("global", "local"):
-            for other in range(seed + 1, seed + 1 + settings["repeats"]):
-                rows.append({"control": kind, "x": other} | _peak(sample(data, kind, n, other).points, share, metric))
-        rows += eigenvalues(points, rng)
-    return pd.DataFrame(rows).assign(dataset=measured["dataset"], data=measured["data"], n_points=n, k=measured["k"])
+    control: str
+    y: float
+    ceiling: float | None = None
+    lower_bound: bool | None = None  # whether the peak is near its ceiling
+    x: int | None = None
 
 
-def control_claims(table: pd.DataFrame) -> list[Record]:
-    origin, found = table.iloc[0].to_dict(), dict(list(table.groupby("control")))
-    peak, claims = origin["y"], []
+@dataclass(frozen=True)
+class Baseline:
+    """The smoothed global sample. Each control changes one thing about it."""
 
-    def shown(rows: pd.DataFrame) -> str:
-        low, high = rows["y"].min(), rows["y"].max()
-        return (f"{low:.2f}" if len(rows) == 1 else f"{low:.2f} to {high:.2f}") + (
-            " (near the ceiling, a lower bound)" if rows["lower_bound"].any() else ""
-        )
+    data: Dataset
+    points: np.ndarray  # before smoothing
+    k: int
+    seed: int
 
-    for control, what in {
-        "k": "k",
-        "n": "n",
-        "global": "the seed",
-        "local": "the local sample's centre",
-    }.items():
-        if len(rows := found.get(control, [])) > 1:
-            steady = rows["y"].round().nunique() == 1
-            claims.append(
-                claim(
-                    SPREAD,
-                    f"Control: the smoothed peak does not depend on {what}",
-                    origin,
-                    "one value when rounded",
-                    shown(rows),
-                    steady,
-                )
-            )
-    if "shuffled" in found:
-        higher = found["shuffled"]["y"].item() > peak + 0.5
-        claims.append(
-            claim(
-                SPREAD,
-                "Control: shuffled columns give a higher peak",
-                origin,
-                f"over {peak + 0.5:.2f}",
-                shown(found["shuffled"]),
-                higher,
-            )
-        )
-        kept = int(np.cumprod(found["eigenvalue"]["y"].to_numpy() > found["chance"]["y"].to_numpy()).sum())
-        claims.append(claim(SPREAD, "Section 4.1: factors kept by parallel analysis", origin, "5", kept, kept == 5))
-    for factors, rows in found["model"].groupby("x") if "model" in found else []:
-        text = f"Control: smoothed peak of a {factors:g}-factor model at the same n and k"
-        claims.append(
-            claim(
-                SPREAD,
-                text,
-                synthetic("factor-model"),
-                f"{factors:g} when rounded",
-                shown(rows),
-                round(rows["y"].item()) == factors,
-            )
-        )
+    @property
+    def n(self) -> int:
+        return len(self.points)
+
+    def peak(self, control: str, x: int | None, points: np.ndarray, k: int | None = None) -> Row:
+        """Smooth `points` over `k` neighbours, or else over the baseline's share of them."""
+        smoothed = knn_smooth(points, k or self.k / self.n, self.data.metric)
+        profile = spread_profile(smoothed, [1], self.data.metric)
+        return Row(control, profile.peak, profile.ceiling, profile.peak_is_lower_bound, x)
+
+
+def _other_k(baseline: Baseline, shares: list[float]) -> list[Row]:
+    counts = {max(1, round(share * baseline.n)) for share in shares}
+    return [baseline.peak("k", k, baseline.points, k) for k in sorted(counts) if k != baseline.k]
+
+
+def _smaller_samples(baseline: Baseline, sizes: list[int]) -> list[Row]:
+    rows = []
+    for size in sizes:
+        if size < baseline.n:
+            smaller = sample(baseline.data, size, "global", baseline.seed)
+            rows.append(baseline.peak("n", size, smaller.points))
+    return rows
+
+
+def _other_samples(baseline: Baseline, repeats: int) -> list[Row]:
+    rows = []
+    for kind in ("global", "local"):
+        for seed in range(baseline.seed + 1, baseline.seed + 1 + repeats):
+            other = sample(baseline.data, baseline.n, kind, seed)
+            rows.append(baseline.peak(kind, seed, other.points))
+    return rows
+
+
+def _correlation_spectrum(columns: np.ndarray) -> np.ndarray:
+    correlations = np.atleast_2d(np.corrcoef(columns))
+    return np.linalg.eigvalsh(correlations)[::-1]
+
+
+def _parallel_analysis(points: np.ndarray, rng: np.random.Generator) -> list[Row]:
+    """Horn's method: the correlations' eigenvalues beside their 95th percentile for shuffled columns."""
+    varies = np.ptp(points, axis=0) > 0
+    columns = np.ascontiguousarray(points[:, varies].T, dtype=float)
+    observed = _correlation_spectrum(columns)
+    shuffled = [_correlation_spectrum(rng.permuted(columns, axis=1)) for _ in range(SHUFFLES)]
+    chance = np.quantile(shuffled, 0.95, axis=0)
+    rows = [Row("eigenvalue", value, x=rank) for rank, value in enumerate(observed, 1)]
+    rows += [Row("chance", value, x=rank) for rank, value in enumerate(chance, 1)]
+    return rows
+
+
+def _survey_controls(baseline: Baseline, settings: ControlSettings) -> list[Row]:
+    rng = np.random.default_rng(baseline.seed)
+    rows = [baseline.peak("shuffled", None, rng.permuted(baseline.points, axis=0))]
+    for factors in settings.factors:
+        answers = survey.simulate(rng, baseline.n, factors)
+        rows.append(baseline.peak("model", factors, answers))
+    rows += _other_samples(baseline, settings.repeats)
+    rows += _parallel_analysis(baseline.points, rng)
+    return rows
+
+
+def _select(rows: list[Row], control: str) -> list[Row]:
+    return [row for row in rows if row.control == control]
+
+
+def _range_of_peaks(rows: list[Row]) -> str:
+    peaks = [row.y for row in rows]
+    shown = f"{peaks[0]:.2f}" if len(rows) == 1 else f"{min(peaks):.2f} to {max(peaks):.2f}"
+    return f"{shown} {NEAR_CEILING}" if any(row.lower_bound for row in rows) else shown
+
+
+def _steadiness_claims(rows: list[Row], origin: Origin) -> list[Claim]:
+    claims = []
+    for control, varied in VARIED.items():
+        runs = _select(rows, control)
+        if len(runs) > 1:
+            text = f"Control: the smoothed peak does not depend on {varied}"
+            steady = len({round(run.y) for run in runs}) == 1
+            claims.append(claim(SPREAD, text, origin, "one value when rounded", _range_of_peaks(runs), steady))
     return claims
+
+
+def _shuffle_claim(rows: list[Row], origin: Origin, peak: float) -> Claim:
+    (shuffled,) = _select(rows, "shuffled")
+    least = peak + 0.5
+    text = "Control: shuffled columns give a higher peak"
+    return claim(SPREAD, text, origin, f"over {least:.2f}", _range_of_peaks([shuffled]), holds=shuffled.y > least)
+
+
+def _factors_claim(rows: list[Row], origin: Origin) -> Claim:
+    """Parallel analysis keeps factors until an eigenvalue is no larger than chance."""
+    kept = 0
+    for observed, chance in zip(_select(rows, "eigenvalue"), _select(rows, "chance")):
+        if observed.y <= chance.y:
+            break
+        kept += 1
+    text = "Section 4.1: factors kept by parallel analysis"
+    return claim(SPREAD, text, origin, str(BIG_FIVE), kept, holds=kept == BIG_FIVE)
+
+
+def _model_claims(rows: list[Row]) -> list[Claim]:
+    origin = synthetic("factor-model")
+    claims = []
+    for model in sorted(_select(rows, "model"), key=lambda row: row.x or 0):
+        text = f"Control: smoothed peak of a {model.x}-factor model at the same n and k"
+        holds = round(model.y) == model.x
+        claims.append(claim(SPREAD, text, origin, f"{model.x} when rounded", _range_of_peaks([model]), holds))
+    return claims
+
+
+def run_controls(data: Dataset, measured: SpreadMeasurement, settings: ControlSettings, is_survey: bool) -> Experiment:
+    """`measured` is the profile of the smoothed global sample of `data`."""
+    n, k, seed = measured.n_points, measured.provenance.k, measured.provenance.sample_seed
+    assert k is not None and seed is not None
+    baseline = Baseline(data, sample(data, n, "global", seed).points, k, seed)
+    origin = origin_of(measured.provenance)
+
+    own = Row("data", measured.peak, measured.ceiling, measured.peak_is_lower_bound)
+    rows = [own, replace(own, control="k", x=k), replace(own, control="n", x=n)]
+    rows += _other_k(baseline, settings.smoothing)
+    rows += _smaller_samples(baseline, settings.sizes)
+    if is_survey:
+        rows += _survey_controls(baseline, settings)
+
+    claims = _steadiness_claims(rows, origin)
+    if is_survey:
+        claims += [_shuffle_claim(rows, origin, measured.peak), _factors_claim(rows, origin), *_model_claims(rows)]
+
+    table = pd.DataFrame(rows).assign(dataset=origin.dataset, data=origin.data, n_points=n, k=k)
+    return Experiment(table, claims)

@@ -3,60 +3,70 @@
 import numpy as np
 import pandas as pd
 
-from dimscope.checks import InputError
-from dimscope.io.store import Dataset, Record
-from dimscope.studies.claims import SPREAD, claim
+from dimscope.dataset import Dataset
+from dimscope.errors import InputError
+from dimscope.measure.spread import SpreadMeasurement
+from dimscope.studies.claims import NEAR_CEILING, SPREAD, Claim, claim, origin_of
+from dimscope.studies.tables import labelled
 
-EXPECTED_PEAKS = {("survey", "smoothed"): 5, ("images", "raw"): 4, ("images", "smoothed"): 3}
+SURVEY_DIMENSION = 5
+DICE_PEAKS = {"raw": 4, "smoothed": 3}
+EXAMPLES = 8
 
 
-def data_claims(role: str, records: list[Record]) -> list[Record]:
-    """`role` is "survey" or "images"; `records` are those of the data set's profiles."""
+def _sample_name(profile: SpreadMeasurement) -> str:
+    return f"{profile.provenance.variant} {profile.provenance.sample} sample of {profile.n_points:,}"
+
+
+def _peak_claim(section: str, profile: SpreadMeasurement, expected: int) -> Claim:
+    peak = f"peak of G {NEAR_CEILING}" if profile.peak_is_lower_bound else "peak of G"
+    text = f"{section}: {peak}, {_sample_name(profile)}"
+    holds = round(profile.peak) == expected
+    return claim(SPREAD, text, origin_of(profile.provenance), f"{expected} when rounded", profile.peak, holds)
+
+
+def _knee_claim(section: str, profile: SpreadMeasurement, expected: int | None) -> Claim:
+    """`expected` is None where the paper finds no knee."""
+    knee = profile.knee
+    found = None if knee is None else round(knee.dimension)
+    return claim(
+        SPREAD,
+        f"{section}: knee of F, {_sample_name(profile)}",
+        origin_of(profile.provenance),
+        expected="no knee" if expected is None else f"{expected} when rounded",
+        measured="no knee" if knee is None else knee.dimension,
+        holds=found == expected,
+    )
+
+
+def survey_claims(profiles: list[SpreadMeasurement]) -> list[Claim]:
     claims = []
-    for record in records:
-        what = f"{record['variant']} {record['sample']} sample of {record['n_points']:,}"
-        if expected := EXPECTED_PEAKS.get((role, record["variant"])):
-            section = "4.1" if role == "survey" else "4.2"
-            bound = " (a lower bound)" if record["peak_is_lower_bound"] else ""
-            text = f"Section {section}: peak of G{bound}, {what}"
-            claims.append(
-                claim(
-                    SPREAD,
-                    text,
-                    record,
-                    f"{expected} when rounded",
-                    record["peak"],
-                    round(record["peak"]) == expected,
-                )
-            )
-        knee = record["knee"] and record["knee"]["dimension"]
-        if (role, record["variant"], record["sample"]) == ("survey", "smoothed", "local"):
-            holds = bool(knee) and round(knee) == 5
-            claims.append(
-                claim(
-                    SPREAD,
-                    f"Section 4.1: knee of F, {what}",
-                    record,
-                    "5 when rounded",
-                    knee or "no knee",
-                    holds,
-                )
-            )
-        if role == "images":
-            claims.append(
-                claim(SPREAD, f"Remark 4.4: knee of F, {what}", record, "no knee", knee or "no knee", not knee)
-            )
+    for profile in profiles:
+        if profile.provenance.variant != "smoothed":
+            continue
+        claims.append(_peak_claim("Section 4.1", profile, SURVEY_DIMENSION))
+        if profile.provenance.sample == "local":
+            claims.append(_knee_claim("Section 4.1", profile, SURVEY_DIMENSION))
     return claims
 
 
-def examples_table(raw: Dataset, smoothed: Dataset, count: int = 8) -> pd.DataFrame:
+def image_claims(profiles: list[SpreadMeasurement]) -> list[Claim]:
+    claims = []
+    for profile in profiles:
+        claims.append(_peak_claim("Section 4.2", profile, DICE_PEAKS[profile.provenance.variant]))
+        claims.append(_knee_claim("Remark 4.4", profile, expected=None))
+    return claims
+
+
+def _pixels(data: Dataset) -> pd.DataFrame:
+    images = np.asarray(data.values[:EXAMPLES])
+    image, y, x = np.indices(images.shape).reshape(3, -1)
+    source = data.provenance
+    return labelled(origin_of(source), variant=source.variant, k=source.k, image=image, y=y, x=x, value=images.ravel())
+
+
+def examples_table(raw: Dataset, smoothed: Dataset) -> pd.DataFrame:
     """Figure 5: the first images of a sample, a pixel to a row."""
     if raw.values.ndim != 3:
-        raise InputError(f"spread_paper.images names {raw.record['dataset']}, which does not hold images")
-    tables = []
-    for data in (raw, smoothed):
-        images = np.asarray(data.values[:count])
-        image, y, x = np.indices(images.shape).reshape(3, -1)
-        origin = {key: data.record.get(key) for key in ("dataset", "data", "variant", "k")}
-        tables.append(pd.DataFrame(origin | {"image": image, "y": y, "x": x, "value": images.ravel()}))
-    return pd.concat(tables)
+        raise InputError(f"spread_paper.images names {raw.provenance.dataset}, which does not hold images")
+    return pd.concat([_pixels(raw), _pixels(smoothed)])

@@ -1,7 +1,7 @@
 """Step 4 of "Measuring the Data": charts of the Gaussians, and the uses that Section 7 foresees."""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,119 +13,146 @@ from sklearn.manifold import Isomap
 from sklearn.pipeline import make_pipeline
 
 from dimscope.datasets import families
-from dimscope.io.store import Record
 from dimscope.koopman.chart import KoopmanChart
 from dimscope.koopman.evaluate import tangent_residuals
-from dimscope.studies.claims import TRANSPORT, at_most, claim
-from dimscope.studies.transport_tangents import (
-    GAUSSIANS,
-    MU,
-    SIGMA,
-    SIGNALS,
-    first_steps_table,
-    gaussian_frames,
-)
+from dimscope.studies.claims import TRANSPORT, Claim, at_most, claim
+from dimscope.studies.tables import labelled
+from dimscope.studies.transport_tangents import GAUSSIANS, MU, SIGMA, SIGNALS, first_steps_table, gaussian_frames
 from dimscope.transport import line
 
 HELD_OUT = 200
 NOISE = 0.05
+LOSS_NAMES = {"paper": "the paper's loss", "improved": "improved loss"}
 
 
-def _errors(found: np.ndarray, signals: np.ndarray) -> np.ndarray:
+class ChartQuality(NamedTuple):
+    residual: float  # the mean share of a true tangent that the chart does not see
+    folded: float  # the share of points at which the chart's orientation is reversed
+    error: float  # the mean relative error of a signal that is charted and decoded
+
+
+@dataclass(frozen=True)
+class ChartExperiment:
+    steps: pd.DataFrame  # Figure 2
+    charts: pd.DataFrame  # Figure 4
+    reconstruction: pd.DataFrame  # the error of each method on each held-out signal
+    claims: list[Claim]
+
+
+def _relative_errors(found: np.ndarray, signals: np.ndarray) -> np.ndarray:
+    found, signals = found.reshape(len(found), -1), signals.reshape(len(signals), -1)
     return np.linalg.norm(found - signals, axis=1) / np.linalg.norm(signals, axis=1)
 
 
-def chart_quality(chart: KoopmanChart, signals: np.ndarray, frames: np.ndarray) -> tuple[float, float, float]:
-    """The mean residual of the true tangents `frames`, the folded share, and the mean signal error."""
-    jacobians = chart.jacobian(signals)
-    flipped = np.mean(np.linalg.det(jacobians @ frames.mT) < 0)
-    decoded = chart.inverse_transform(chart.transform(signals)).reshape(len(signals), -1)
-    error = _errors(decoded, signals.reshape(decoded.shape)).mean()
-    return float(tangent_residuals(jacobians, frames).mean()), float(min(flipped, 1 - flipped)), float(error)
+def _through_chart(chart: KoopmanChart, signals: np.ndarray) -> np.ndarray:
+    return chart.inverse_transform(chart.transform(signals))
 
 
-def _rivals() -> dict[str, Callable[[np.ndarray], np.ndarray]]:
-    """Other ways to two coordinates and back."""
+def _through_pca(signals: np.ndarray) -> np.ndarray:
     pca = PCA(2, svd_solver="full").fit(SIGNALS)
+    return pca.inverse_transform(pca.transform(signals))
 
-    def quantiles(signals: np.ndarray) -> np.ndarray:
-        return line.embed(line.scores(signals))
 
-    flat = make_pipeline(PCA(2, svd_solver="full"), LinearRegression()).fit(quantiles(SIGNALS), line.encode(SIGNALS))
+def _through_isomap(signals: np.ndarray) -> np.ndarray:
+    """Isomap has no inverse, so a spline leads back."""
     isomap = Isomap(n_neighbors=6, n_components=2, eigen_solver="dense").fit(SIGNALS)
-    back = RBFInterpolator(isomap.embedding_, SIGNALS)
-    return {
-        "PCA": lambda signals: pca.inverse_transform(pca.transform(signals)),
-        "Isomap": lambda signals: back(isomap.transform(signals)),
-        "PCA of quantiles": lambda signals: line.decode(flat.predict(quantiles(signals)), signals.shape[1:]),
-    }
+    decode = RBFInterpolator(isomap.embedding_, SIGNALS)
+    return decode(isomap.transform(signals))
 
 
-def _use_claims(chart: KoopmanChart, mu: np.ndarray, sigma: np.ndarray, rng: np.random.Generator) -> list[Record]:
-    signals = families.bell(mu, sigma)
-    noisy = families.with_noise(rng, signals, NOISE)
-    coordinates = chart.transform(noisy)
-    left = _errors(chart.inverse_transform(coordinates), signals).mean() / _errors(noisy, signals).mean()
-    truth = cdist(np.hstack([mu, sigma]), np.hstack([MU, SIGMA])).argmin(axis=1)
-    hits, plain_hits = (
-        np.mean(d.argmin(axis=1) == truth)
-        for d in (cdist(coordinates, chart.transform(SIGNALS)), cdist(noisy, SIGNALS))
+def _quantiles(signals: np.ndarray) -> np.ndarray:
+    return line.embed(line.scores(signals))
+
+
+def _through_quantile_pca(signals: np.ndarray) -> np.ndarray:
+    model = make_pipeline(PCA(2, svd_solver="full"), LinearRegression())
+    model.fit(_quantiles(SIGNALS), line.encode(SIGNALS))
+    return line.decode(model.predict(_quantiles(signals)), signals.shape[1:])
+
+
+# Other ways to two coordinates and back, each fitted to the paper's signals.
+RIVALS = {"PCA": _through_pca, "Isomap": _through_isomap, "PCA of quantiles": _through_quantile_pca}
+
+
+def chart_quality(chart: KoopmanChart, signals: np.ndarray, frames: np.ndarray) -> ChartQuality:
+    """`frames` holds the true tangents at each signal."""
+    jacobians = chart.jacobian(signals)
+    negative = np.mean(np.linalg.det(jacobians @ frames.mT) < 0)
+    return ChartQuality(
+        residual=float(tangent_residuals(jacobians, frames).mean()),
+        folded=float(min(negative, 1 - negative)),  # a chart that is mirrored as a whole has no fold
+        error=float(_relative_errors(_through_chart(chart, signals), signals).mean()),
     )
-    retrieval = "Section 7: retrieval; share of noisy queries that find the signal nearest in (mu, sigma)"
+
+
+def _coordinates_table(chart: KoopmanChart, part: str, mu: np.ndarray, sigma: np.ndarray) -> pd.DataFrame:
+    x, y = chart.transform(families.bell(mu, sigma)).T
+    return labelled(GAUSSIANS, loss=chart.loss, part=part, x=x, y=y, mu=mu.ravel(), sigma=sigma.ravel())
+
+
+def _reconstruction_table(charts: list[KoopmanChart], signals: np.ndarray) -> pd.DataFrame:
+    decoded = {f"Chart, {LOSS_NAMES[chart.loss]}": _through_chart(chart, signals) for chart in charts}
+    for method, round_trip in RIVALS.items():
+        decoded[method] = round_trip(signals)
+    return pd.concat(
+        labelled(GAUSSIANS, method=method, error=_relative_errors(found, signals)) for method, found in decoded.items()
+    )
+
+
+def _quality_claims(chart: KoopmanChart, mu: np.ndarray, sigma: np.ndarray) -> list[Claim]:
+    quality = chart_quality(chart, families.bell(mu, sigma), gaussian_frames(mu, sigma))
+
+    def within(limit: float, text: str, measured: float) -> Claim:
+        return at_most(TRANSPORT, f"{text}, {LOSS_NAMES[chart.loss]}", GAUSSIANS, measured, limit)
+
     return [
-        at_most(TRANSPORT, f"Section 7: denoising; share of {NOISE:.0%} noise that is left", GAUSSIANS, left, 0.5),
-        claim(
-            TRANSPORT,
-            retrieval,
-            GAUSSIANS,
-            f"over {plain_hits:.3g}, as by Euclidean distance",
-            hits,
-            hits > plain_hits,
-        ),
+        within(0.03, "Eq. 23: held-out tangent residual", quality.residual),
+        within(0, "Step 4: a diffeomorphism; folded share of held-out points", quality.folded),
+        within(0.005, "Figure 4: no loss of information; held-out signal error", quality.error),
     ]
 
 
-def chart_experiment(seed: int, device: str) -> dict[str, Any]:
-    """The tables of Figures 2 and 4, of the held-out errors, and of the claims."""
+def _denoising_claim(chart: KoopmanChart, noisy: np.ndarray, clean: np.ndarray) -> Claim:
+    before = _relative_errors(noisy, clean).mean()
+    after = _relative_errors(_through_chart(chart, noisy), clean).mean()
+    text = f"Section 7: denoising; share of {NOISE:.0%} noise that is left"
+    return at_most(TRANSPORT, text, GAUSSIANS, after / before, 0.5)
+
+
+def _nearest(queries: np.ndarray, stored: np.ndarray) -> np.ndarray:
+    return cdist(queries, stored).argmin(axis=1)
+
+
+def _retrieval_claim(chart: KoopmanChart, noisy: np.ndarray, mu: np.ndarray, sigma: np.ndarray) -> Claim:
+    truth = _nearest(np.hstack([mu, sigma]), np.hstack([MU, SIGMA]))
+    hits = np.mean(_nearest(chart.transform(noisy), chart.transform(SIGNALS)) == truth)
+    plain_hits = np.mean(_nearest(noisy, SIGNALS) == truth)
+    text = "Section 7: retrieval; share of noisy queries that find the signal nearest in (mu, sigma)"
+    expected = f"over {plain_hits:.3g}, as by Euclidean distance"
+    return claim(TRANSPORT, text, GAUSSIANS, expected, hits, holds=hits > plain_hits)
+
+
+def chart_experiment(seed: int, device: str) -> ChartExperiment:
+    """Fit a chart with each loss to the paper's signals, and try it on random others."""
     rng = np.random.default_rng(seed)
     mu, sigma = families.gaussian_parameters(rng, HELD_OUT)
     held_out = families.bell(mu, sigma)
-    charts = {
-        loss: KoopmanChart(loss=loss, device=device, random_state=seed).fit(SIGNALS) for loss in ("paper", "improved")
-    }
-    places, claims, errors = [], [], {}
-    for loss, chart in charts.items():
-        for part, (m, s) in {"training": (MU, SIGMA), "held out": (mu, sigma)}.items():
-            x, y = chart.transform(families.bell(m, s)).T
-            places.append(
-                pd.DataFrame(GAUSSIANS | {"loss": loss, "part": part, "x": x, "y": y, "mu": m[:, 0], "sigma": s[:, 0]})
-            )
-        name = "the paper's loss" if loss == "paper" else "improved loss"
-        errors[f"Chart, {name}"] = _errors(chart.inverse_transform(chart.transform(held_out)), held_out)
-        residual, folded, error = chart_quality(chart, held_out, gaussian_frames(mu, sigma))
-        claims += [
-            at_most(TRANSPORT, f"Eq. 23: held-out tangent residual, {name}", GAUSSIANS, residual, 0.03),
-            at_most(
-                TRANSPORT,
-                f"Step 4: a diffeomorphism; folded share of held-out points, {name}",
-                GAUSSIANS,
-                folded,
-                0,
-            ),
-            at_most(
-                TRANSPORT,
-                f"Figure 4: no loss of information; held-out signal error, {name}",
-                GAUSSIANS,
-                error,
-                0.005,
-            ),
-        ]
-    errors |= {name: _errors(round_trip(held_out), held_out) for name, round_trip in _rivals().items()}
-    return {
-        "steps": pd.concat([first_steps_table(), places[2].drop(columns="loss")]),
-        "charts": pd.concat(places),
-        "reconstruction": pd.concat(
-            pd.DataFrame(GAUSSIANS | {"method": name, "error": each}) for name, each in errors.items()
-        ),
-        "claims": pd.DataFrame(claims + _use_claims(charts["improved"], mu, sigma, rng)),
-    }
+    noisy = families.with_noise(rng, held_out, NOISE)
+    paper = KoopmanChart(loss="paper", device=device, random_state=seed).fit(SIGNALS)
+    improved = KoopmanChart(loss="improved", device=device, random_state=seed).fit(SIGNALS)
+
+    coordinates, claims = [], []
+    for chart in (paper, improved):
+        coordinates.append(_coordinates_table(chart, "training", MU, SIGMA))
+        coordinates.append(_coordinates_table(chart, "held out", mu, sigma))
+        claims += _quality_claims(chart, mu, sigma)
+    claims.append(_denoising_claim(improved, noisy, held_out))
+    claims.append(_retrieval_claim(improved, noisy, mu, sigma))
+
+    last_step = _coordinates_table(improved, "training", MU, SIGMA).drop(columns="loss")
+    return ChartExperiment(
+        steps=pd.concat([first_steps_table(), last_step]),
+        charts=pd.concat(coordinates),
+        reconstruction=_reconstruction_table([paper, improved], held_out),
+        claims=claims,
+    )

@@ -1,148 +1,176 @@
 """Steps 1 to 3 of "Measuring the Data" on the paper's Gaussians, and beyond them."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dimscope.datasets import families
 from dimscope.datasets.unseen_families import UNSEEN
-from dimscope.io.store import Record
-from dimscope.studies.claims import TRANSPORT, at_most, claim, dimension_claim, synthetic
-from dimscope.transport.bundle import spectra, tangent_bundle, transport_curve
+from dimscope.studies.claims import TRANSPORT, Claim, at_most, claim, dimension_claim, synthetic
+from dimscope.studies.tables import labelled, outcome
+from dimscope.transport.bundle import TangentBundle, spectra, tangent_bundle, transport_curve
 from dimscope.transport.dimension import TransportDimension
 
 GAUSSIANS = synthetic("gaussians")
+DIMENSION = 2
 MU, SIGMA = families.gaussian_grid()
 SIGNALS = families.bell(MU, SIGMA)
 CENTRE = 17  # the signal in the middle of the grid
+CURVE_START, CURVE_END = 6, 28  # of Figure 2: a narrow signal on the left and a wide one on the right
+UNSEEN_ROWS = 100
+
+
+class Shape(NamedTuple):
+    """A line or patch of Figure 1, each of whose corners is a signal."""
+
+    part: str
+    corners: np.ndarray
 
 
 def gaussian_frames(mu: np.ndarray, sigma: np.ndarray) -> np.ndarray:
     """(n, 2, length): the derivatives of a Gaussian by mu and by sigma."""
     z = (families.GRID - mu) / sigma
-    return np.stack([z, z * z - 1], axis=1) * (families.bell(mu, sigma) / sigma)[:, None]
+    common_factor = families.bell(mu, sigma) / sigma
+    return np.stack([z * common_factor, (z * z - 1) * common_factor], axis=1)
 
 
 def tangent_errors(neighbours: np.ndarray, tangents: np.ndarray) -> np.ndarray:
     """Between two Gaussians, transport moves mu and sigma along a straight line."""
     parameters = np.hstack([MU, SIGMA])
-    exact = (parameters[neighbours] - parameters[:, None]) @ gaussian_frames(MU, SIGMA)
+    steps = parameters[neighbours] - parameters[:, None]
+    exact = steps @ gaussian_frames(MU, SIGMA)
     return np.linalg.norm(tangents - exact, axis=2) / np.linalg.norm(exact, axis=2)
 
 
-def lines(part: str, rows: Any, **columns: Any) -> pd.DataFrame:
-    """Signals in long form, one `item` each."""
-    item, x = np.indices(np.shape(rows)).reshape(2, -1)
-    extra = {name: np.ravel(values)[item] for name, values in columns.items()}
-    return pd.DataFrame(GAUSSIANS | {"part": part, "item": item, "x": x, "y": np.ravel(rows)} | extra)
+def _plain_spectra(bundle: TangentBundle) -> np.ndarray:
+    """The singular values that differences to the same neighbours give, in place of tangents."""
+    return spectra(SIGNALS[bundle.neighbours] - SIGNALS[:, None])
+
+
+def _dimension(signals: np.ndarray) -> float:
+    return TransportDimension().fit(signals).dimension_
+
+
+def _long_form(part: str, rows: np.ndarray) -> pd.DataFrame:
+    """Each of `rows` is an `item`, with a row of the table for each of its values."""
+    item, x = np.indices(rows.shape).reshape(2, -1)
+    return labelled(GAUSSIANS, part=part, item=item, x=x, y=rows.ravel())
 
 
 def data_table() -> pd.DataFrame:
     """Figure 3."""
-    return lines("signal", SIGNALS, mu=MU, sigma=SIGMA)
+    table = _long_form("signal", SIGNALS)
+    return table.assign(mu=MU[table["item"], 0], sigma=SIGMA[table["item"], 0])
+
+
+def _shapes_at(point: int, signals: np.ndarray, bundle: TangentBundle) -> list[Shape]:
+    """The curves from a signal to its neighbours, their tangents, and the plane that those span."""
+    start, tangents = signals[point], bundle.tangents[point]
+    times = np.linspace(0, 1, 16)
+    shapes = [Shape("curve", transport_curve(start, end, times)) for end in signals[bundle.neighbours[point]]]
+    shapes += [Shape("tangent", np.stack([start, start + 0.55 * tangent])) for tangent in tangents]
+
+    _, lengths, directions = np.linalg.svd(tangents, full_matrices=False)
+    square = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])
+    shapes.append(Shape("plane", start + 0.4 * (square * lengths[:2]) @ directions[:2]))
+    return shapes
 
 
 def surface_table() -> pd.DataFrame:
     """Figure 1: the middle of the family, seen along its three principal axes."""
-    patch = ((abs(MU - 500) <= 100) & (SIGMA >= 60)).ravel()
-    mean = SIGNALS[patch].mean(axis=0)
-    axes = np.linalg.svd(SIGNALS[patch] - mean, full_matrices=False)[2][:3].T
-    signals, bundle = SIGNALS[patch], tangent_bundle(SIGNALS[patch], 5)
-    mu, sigma = np.meshgrid(np.linspace(390, 610, 45), np.linspace(56, 108, 16))
-    shapes = [("surface", families.bell(m[:, None], s[:, None])) for m, s in zip(mu, sigma)]
-    shapes.append(("data", signals))
+    in_middle = (abs(MU - 500) <= 100) & (SIGMA >= 60)
+    signals = SIGNALS[in_middle.ravel()]
+    bundle = tangent_bundle(signals, 5)
+
+    mu = np.linspace(390, 610, 45)[:, None]
+    shapes = [Shape("surface", families.bell(mu, sigma)) for sigma in np.linspace(56, 108, 16)]
+    shapes.append(Shape("data", signals))
     for point in (4, 10):
-        times = np.linspace(0, 1, 16)
-        shapes += [
-            ("curve", transport_curve(signals[point], signals[other], times)) for other in bundle.neighbours[point]
-        ]
-        shapes += [("tangent", signals[point] + np.outer([0, 0.55], tangent)) for tangent in bundle.tangents[point]]
-        _, sizes, plane = np.linalg.svd(bundle.tangents[point], full_matrices=False)
-        shapes.append(
-            (
-                "plane",
-                signals[point] + 0.4 * (np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) * sizes[:2]) @ plane[:2],
-            )
-        )
-    return pd.concat(
-        pd.DataFrame((rows - mean) @ axes, columns=["x", "y", "z"]).assign(**GAUSSIANS, part=part, item=item)
-        for item, (part, rows) in enumerate(shapes)
-    )
+        shapes += _shapes_at(point, signals, bundle)
+
+    mean = signals.mean(axis=0)
+    axes = np.linalg.svd(signals - mean, full_matrices=False).Vh[:3]
+    tables = []
+    for item, shape in enumerate(shapes):
+        table = pd.DataFrame((shape.corners - mean) @ axes.T, columns=["x", "y", "z"])
+        tables.append(table.assign(dataset=GAUSSIANS.dataset, data=GAUSSIANS.data, part=shape.part, item=item))
+    return pd.concat(tables)
 
 
 def first_steps_table() -> pd.DataFrame:
     """The first three panels of Figure 2."""
     bundle = tangent_bundle(SIGNALS)
-    curve = transport_curve(SIGNALS[6], SIGNALS[CENTRE + 11], np.linspace(0, 1, 6))
-    spectrum = bundle.singular_values[CENTRE : CENTRE + 1]
-    return pd.concat([lines("curve", curve), lines("tangent", bundle.tangents[CENTRE]), lines("spectrum", spectrum)])
+    panels = {
+        "curve": transport_curve(SIGNALS[CURVE_START], SIGNALS[CURVE_END], np.linspace(0, 1, 6)),
+        "tangent": bundle.tangents[CENTRE],
+        "spectrum": bundle.singular_values[[CENTRE]],
+    }
+    return pd.concat(_long_form(part, rows) for part, rows in panels.items())
 
 
 def spectra_table() -> pd.DataFrame:
+    """The singular values at each signal, as shares of the first."""
     bundle = tangent_bundle(SIGNALS)
-    found = {
-        "plain differences": spectra(SIGNALS[bundle.neighbours] - SIGNALS[:, None]),
-        "transport tangents": bundle.singular_values,
-    }
-    return pd.concat(lines(name, values / values[:, :1]) for name, values in found.items())
+    panels = {"plain differences": _plain_spectra(bundle), "transport tangents": bundle.singular_values}
+    return pd.concat(_long_form(part, values / values[:, :1]) for part, values in panels.items())
 
 
 def sweep_table(seed: int, noise: list[float], rows: list[int], repeats: int) -> pd.DataFrame:
     """How often the rule is right, silent and wrong as the Gaussians get noisier or fewer."""
-    rng, found = np.random.default_rng(seed), []
-    for sweep, values in (("noise", noise), ("rows", rows)):
-        for value in np.repeat(values, repeats):
-            if sweep == "noise":
-                signals = families.with_noise(rng, SIGNALS, value)
-            else:
-                signals = families.bell(*families.gaussian_parameters(rng, value))
-            dimension = TransportDimension().fit(signals).dimension_
-            outcome = "no answer" if np.isnan(dimension) else "right" if dimension == 2 else "wrong"
-            found.append(GAUSSIANS | {"sweep": sweep, "value": value, "outcome": outcome})
-    table = pd.DataFrame(found)
-    return table.groupby(list(table)).size().reset_index(name="runs")
+    rng = np.random.default_rng(seed)
+    levels, counts = np.repeat(noise, repeats), np.repeat(rows, repeats)
+    found = []
+    for level in levels:
+        found.append(_dimension(families.with_noise(rng, SIGNALS, level)))
+    for count in counts:
+        mu, sigma = families.gaussian_parameters(rng, count)
+        found.append(_dimension(families.bell(mu, sigma)))
+    runs = labelled(
+        GAUSSIANS,
+        sweep=["noise"] * len(levels) + ["rows"] * len(counts),
+        value=np.concatenate([levels, counts]),
+        outcome=[outcome(dimension, DIMENSION) for dimension in found],
+    )
+    return runs.groupby(list(runs.columns)).size().reset_index(name="runs")
 
 
-def tangent_claims(seed: int) -> list[Record]:
-    bundle, rng = tangent_bundle(SIGNALS), np.random.default_rng(seed)
-    agreeing = int(np.sum(TransportDimension().fit(SIGNALS).dimension_pw_ == 2))
-    plain = spectra(SIGNALS[bundle.neighbours] - SIGNALS[:, None])
-    gap, plain_gap = (values[:, 2] / values[:, 1] for values in (bundle.singular_values, plain))
-    errors = tangent_errors(bundle.neighbours, bundle.tangents)
-    noisy = TransportDimension().fit(families.with_noise(rng, SIGNALS, 0.01)).dimension_
-    return [
-        claim(TRANSPORT, "Section 6: points of dimension 2", GAUSSIANS, "35", agreeing, agreeing == 35),
-        at_most(
-            TRANSPORT,
-            "Section 6: the singular values show the dimension; largest s3/s2",
-            GAUSSIANS,
-            gap.max(),
-            0.01,
-        ),
-        at_most(
-            TRANSPORT,
-            "Step 1: the velocities are tangents; largest error against the closed form",
-            GAUSSIANS,
-            errors.max(),
-            0.015,
-        ),
-        claim(
-            TRANSPORT,
-            "Section 6: plain differences do not show it; median s3/s2",
-            GAUSSIANS,
-            "over 0.1",
-            np.median(plain_gap),
-            np.median(plain_gap) > 0.1,
-        ),
-        dimension_claim("Beyond the paper: dimension at 1% noise", GAUSSIANS, 2, noisy),
-        *(
-            dimension_claim(
-                "Beyond the paper: dimension of 100 from a family that the rule was not tuned on",
-                synthetic(name),
-                truth,
-                TransportDimension().fit(family(rng, 100)).dimension_,
-            )
-            for name, (family, truth) in UNSEEN.items()
-        ),
-    ]
+def _third_over_second(singular_values: np.ndarray) -> np.ndarray:
+    return singular_values[:, 2] / singular_values[:, 1]
+
+
+def _claims_of_paper() -> list[Claim]:
+    bundle = tangent_bundle(SIGNALS)
+
+    agreeing = int(np.sum(TransportDimension().fit(SIGNALS).dimension_pw_ == DIMENSION))
+    text = f"Section 6: points of dimension {DIMENSION}"
+    claims = [claim(TRANSPORT, text, GAUSSIANS, str(len(SIGNALS)), agreeing, holds=agreeing == len(SIGNALS))]
+
+    gap = _third_over_second(bundle.singular_values).max()
+    text = "Section 6: the singular values show the dimension; largest s3/s2"
+    claims.append(at_most(TRANSPORT, text, GAUSSIANS, gap, 0.01))
+
+    error = tangent_errors(bundle.neighbours, bundle.tangents).max()
+    text = "Step 1: the velocities are tangents; largest error against the closed form"
+    claims.append(at_most(TRANSPORT, text, GAUSSIANS, error, 0.015))
+
+    plain_gap = float(np.median(_third_over_second(_plain_spectra(bundle))))
+    text = "Section 6: plain differences do not show it; median s3/s2"
+    claims.append(claim(TRANSPORT, text, GAUSSIANS, "over 0.1", plain_gap, holds=plain_gap > 0.1))
+    return claims
+
+
+def _claims_beyond_paper(seed: int) -> list[Claim]:
+    rng = np.random.default_rng(seed)
+    found = _dimension(families.with_noise(rng, SIGNALS, 0.01))
+    claims = [dimension_claim("Beyond the paper: dimension at 1% noise", GAUSSIANS, DIMENSION, found)]
+
+    text = f"Beyond the paper: dimension of {UNSEEN_ROWS} from a family that the rule was not tuned on"
+    for name, family in UNSEEN.items():
+        found = _dimension(family.draw(rng, UNSEEN_ROWS))
+        claims.append(dimension_claim(text, synthetic(name), family.dimension, found))
+    return claims
+
+
+def tangent_claims(seed: int) -> list[Claim]:
+    return _claims_of_paper() + _claims_beyond_paper(seed)
