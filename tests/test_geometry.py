@@ -8,6 +8,7 @@ from sklearn.neighbors import kneighbors_graph
 import dimscope as ds
 from dimscope.geometry.samples import global_sample, local_sample
 from dimscope.geometry.spaces import as_space
+from dimscope.provenance import Provenance
 
 
 def plain_smooth(points, k):
@@ -41,6 +42,20 @@ def test_ties_are_shared_in_any_order_unit_and_offset(seed, k, unit, offset):
 def test_a_bad_k_is_named(k):
     with pytest.raises(ValueError, match="k must be"):
         ds.knn_smooth(np.eye(10), k)
+
+
+def test_smoothing_uses_a_data_sets_metric(rng):
+    points = rng.normal(size=(60, 3))
+    data = ds.Dataset(points, np.arange(60), Provenance(metric="cosine"))
+    expected = kneighbors_graph(points, 5, metric="cosine", include_self=True) @ points / 5
+    np.testing.assert_allclose(ds.knn_smooth(data, 5), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("metric", ["precomputed", "graph"])
+def test_smoothing_needs_coordinates(metric):
+    data = ds.Dataset(1 - np.eye(3), np.arange(3), Provenance(metric=metric))
+    with pytest.raises(ds.InputError, match="coordinates"):
+        ds.knn_smooth(data, 2)
 
 
 def test_a_local_sample_is_a_ball_and_a_global_one_is_not(rng):

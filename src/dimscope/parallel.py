@@ -24,14 +24,15 @@ def compiled(function: Callable[..., Any]) -> Any:
         loop.enable_caching()
     except RuntimeError:  # neither the install nor the home folder can be written to
         return loop
-    unguarded, lock = loop.compile, FileLock(Path(str(loop.stats.cache_path), f"{function.__name__}.lock"), mode=0o666)
+    lock = FileLock(Path(str(loop.stats.cache_path), f"{function.__name__}.lock"), mode=0o666)
+    compile_unlocked = loop.compile
 
-    def guarded(signature: Any) -> Any:
+    def compile_locked(signature: Any) -> Any:
         """Two jobs that save at once could leave Numba's index pointing at each other's code."""
         with global_compiler_lock, lock:
-            return unguarded(signature)
+            return compile_unlocked(signature)
 
-    loop.compile = guarded
+    loop.compile = compile_locked
     return loop
 
 

@@ -19,7 +19,7 @@ class MetricSpace(ABC):
     tile_columns = TILE_COLUMNS
     power = 1
     unit = 1.0
-    most_dimensions = np.inf
+    most_dimensions = np.inf  # the number of coordinates, if the points have any
     rounding = 0.0  # how far the storage of the input may have moved a distance
 
     @abstractmethod
@@ -27,7 +27,7 @@ class MetricSpace(ABC):
         """A new C-ordered float64 array; a point is at 0 from itself."""
 
     def tiles(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-        """The same rows in pieces that stay in the processor's cache."""
+        """The columns and block of each piece of these rows. A piece fits in the processor's cache."""
         for start in range(0, self.n, self.tile_columns):
             columns = slice(start, start + self.tile_columns)
             yield columns, self.block(rows, columns)
@@ -39,12 +39,13 @@ class MetricSpace(ABC):
         return self.to_distance(self.block(rows))
 
     def batches(self, rows: np.ndarray | None = None, whole: bool = False) -> list[np.ndarray]:
-        """Rows for one thread at a time; fewer where each is to be held `whole`."""
+        """Split the rows into tasks for threads; smaller tasks if they hold `whole` rows and not tiles."""
         rows = np.arange(self.n) if rows is None else rows
         size = max(1, min(TILE_ROWS, WHOLE_ROW_CELLS // self.n)) if whole else TILE_ROWS
         return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     def numbers(self, columns: Columns) -> np.ndarray:
+        """The columns as an array of indices."""
         return np.arange(*columns.indices(self.n)) if isinstance(columns, slice) else columns
 
     def zero_diagonal(self, block: np.ndarray, rows: np.ndarray, columns: Columns) -> np.ndarray:
@@ -65,8 +66,12 @@ class MetricSpace(ABC):
 
 class Subspace(MetricSpace):
     def __init__(self, whole: MetricSpace, members: np.ndarray) -> None:
-        self.whole, self.members, self.n = whole, members, len(members)
-        self.power, self.unit, self.rounding = whole.power, whole.unit, whole.rounding
+        self.whole = whole
+        self.members = members
+        self.n = len(members)
+        self.power = whole.power
+        self.unit = whole.unit
+        self.rounding = whole.rounding
         self.tile_columns = whole.tile_columns
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Euclidean distances from matrix products, with the near pairs put right."""
+"""Euclidean distances from matrix products, with close pairs recomputed exactly."""
 
 from copy import copy
 
@@ -8,60 +8,70 @@ from dimscope.geometry.base import ALL, Columns, MetricSpace
 from dimscope.parallel import compiled
 
 # |a|^2 + |b|^2 - 2ab is good to about 1e-16 |a|^2. Pairs this far below |a|^2 are summed directly.
-SUSPECT = 1e-5
+CANCELLATION_LIMIT = 1e-5
 # Points are scaled to this power of two, which leaves the squares room at both ends.
 TOP_EXPONENT = 400
 
 
 @compiled
-def _repair(block: np.ndarray, limits: np.ndarray, left: np.ndarray, right: np.ndarray, gain: float) -> None:
+def _recompute_close_pairs(
+    block: np.ndarray, limits: np.ndarray, row_points: np.ndarray, column_points: np.ndarray, gain: float
+) -> None:
     for i in range(block.shape[0]):
         row, limit = block[i], limits[i]
-        suspects = 0
+        # Counting vectorises, and most rows hold no close pair.
+        n_close = 0
         for j in range(len(row)):
-            suspects += row[j] < limit
-        if suspects:
-            for j in range(len(row)):
-                if row[j] < limit:
-                    total = 0.0
-                    for c in range(left.shape[1]):
-                        total += ((left[i, c] - right[j, c]) * gain) ** 2
-                    row[j] = total
+            n_close += row[j] < limit
+        if not n_close:
+            continue
+        for j in range(len(row)):
+            if row[j] < limit:
+                total = 0.0
+                for c in range(row_points.shape[1]):
+                    total += ((row_points[i, c] - column_points[j, c]) * gain) ** 2
+                row[j] = total
 
 
 class EuclideanSpace(MetricSpace):
+    """A point b is stored as (b, 1, |b|^2). Its product with (-2a, |a|^2, 1) is the squared distance from a."""
+
     power = 2
 
     def __init__(self, points: np.ndarray) -> None:
         self.points = points
         self.n, width = points.shape
         self.most_dimensions = float(width)
-        # A median is deaf to outliers, and one of the values themselves keeps whole numbers exact.
-        probe = points[:: max(1, self.n // 128)]
-        centre = np.sort(probe, axis=0)[len(probe) // 2]
+        # A median is robust to outliers, and taking one of the values keeps whole numbers exact.
+        sample = points[:: max(1, self.n // 128)]
+        centre = np.sort(sample, axis=0)[len(sample) // 2]
         self.rounding = 4 * np.finfo(float).eps * float(np.hypot.reduce(np.abs(centre)))
 
-        self._right = np.empty((self.n, width + 2))
-        centred = np.subtract(points, centre, out=self._right[:, :width])
-        exponent = int(np.frexp(max(centred.max(), -centred.min()))[1])
-        self._gain = 2.0 ** min(TOP_EXPONENT - exponent, 1000)
+        self._augmented = np.empty((self.n, width + 2))
+        centred = np.subtract(points, centre, out=self._augmented[:, :width])
+        _, exponent = np.frexp(max(centred.max(), -centred.min()))
+        self._gain = 2.0 ** min(TOP_EXPONENT - int(exponent), 1000)
         self.unit = 1 / self._gain
         centred *= self._gain
-        self._right[:, -2] = 1
-        self._right[:, -1] = np.einsum("ij,ij->i", centred, centred)
+        self._augmented[:, -2] = 1
+        self._augmented[:, -1] = np.einsum("ij,ij->i", centred, centred)
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
-        left = self._right[rows]
-        norms = left[:, -1].copy()
-        left *= -2
-        left[:, -2], left[:, -1] = norms, 1
-        block = left @ self._right[columns].T
-        _repair(block, SUSPECT * norms, self.points[rows], self.points[columns], self._gain)
+        queries = self._augmented[rows]
+        squared_norms = queries[:, -1].copy()
+        queries *= -2
+        queries[:, -2] = squared_norms
+        queries[:, -1] = 1
+        block = queries @ self._augmented[columns].T
+        limits = CANCELLATION_LIMIT * squared_norms
+        _recompute_close_pairs(block, limits, self.points[rows], self.points[columns], self._gain)
         return block
 
     def subset(self, members: np.ndarray) -> MetricSpace:
         part = copy(self)
-        part.points, part._right, part.n = self.points[members], self._right[members], len(members)
+        part.points = self.points[members]
+        part._augmented = self._augmented[members]
+        part.n = len(members)
         return part
 
 

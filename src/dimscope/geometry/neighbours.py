@@ -1,49 +1,69 @@
 """Nearest neighbours, from tiles of distances."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from dimscope.geometry.base import MetricSpace
 from dimscope.parallel import compiled, map_threads
 
-STRIDE = 64
+CHUNK = 64
+
+
+class Neighbours(NamedTuple):
+    """Each has the shape (rows, k), nearest first."""
+
+    distances: np.ndarray
+    indices: np.ndarray
 
 
 @compiled
-def _offer(tile: np.ndarray, first: int, values: np.ndarray, places: np.ndarray, above: float) -> None:
-    """Keep each row's smallest values over `above`, sorted."""
+def _keep_smallest(tile: np.ndarray, first_column: int, values: np.ndarray, indices: np.ndarray, floor: float) -> None:
+    """Merge a tile into each row's sorted list of its smallest values over `floor`."""
     last = values.shape[1] - 1
     for i in range(len(tile)):
-        best, where = values[i], places[i]
-        for start in range(0, tile.shape[1], STRIDE):
-            run, worst, hits = tile[i, start : start + STRIDE], best[last], 0
-            for j in range(len(run)):
-                hits += run[j] < worst
-            for j in range(len(run) if hits else 0):
-                if above < run[j] < best[last]:
+        best, best_indices = values[i], indices[i]
+        for start in range(0, tile.shape[1], CHUNK):
+            chunk = tile[i, start : start + CHUNK]
+            # Counting vectorises, and most chunks hold no candidate.
+            worst, n_candidates = best[last], 0
+            for j in range(len(chunk)):
+                n_candidates += chunk[j] < worst
+            if not n_candidates:
+                continue
+            for j in range(len(chunk)):
+                if floor < chunk[j] < best[last]:
                     slot = last
-                    while slot and best[slot - 1] > run[j]:
-                        best[slot], where[slot] = best[slot - 1], where[slot - 1]
+                    while slot and best[slot - 1] > chunk[j]:
+                        best[slot] = best[slot - 1]
+                        best_indices[slot] = best_indices[slot - 1]
                         slot -= 1
-                    best[slot], where[slot] = run[j], first + start + j
+                    best[slot] = chunk[j]
+                    best_indices[slot] = first_column + start + j
 
 
-def nearest(
-    space: MetricSpace, k: int, rows: np.ndarray | None = None, beyond: float | None = 0.0
-) -> tuple[np.ndarray, np.ndarray]:
-    """The distances and numbers of each row's k nearest points farther than `beyond`.
+def nearest(space: MetricSpace, k: int, rows: np.ndarray | None = None, beyond: float | None = 0.0) -> Neighbours:
+    """Each row's k nearest points among those farther than `beyond`.
 
-    So a point is not its own neighbour, nor are its copies, unless `beyond` is None.
-    Where there are too few, the distance is
-    infinite and the number is the row's own.
+    So a point is not its own neighbour, nor are its copies, unless `beyond` is None. Where there are too few,
+    the distance is infinite and the index is the row's own.
     """
+    floor = -1.0 if beyond is None else (beyond / space.unit) ** space.power
 
-    above = -1.0 if beyond is None else (beyond / space.unit) ** space.power
-
-    def search(batch: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        values, places = np.full((len(batch), k), np.inf), np.repeat(batch[:, None], k, axis=1)
+    def search(batch: np.ndarray) -> Neighbours:
+        values = np.full((len(batch), k), np.inf)
+        indices = np.repeat(batch[:, None], k, axis=1)
         for columns, tile in space.tiles(batch):
-            _offer(tile, columns.start, values, places, above)
-        return values, places
+            _keep_smallest(tile, columns.start, values, indices, floor)
+        return Neighbours(space.to_distance(values), indices)
 
-    values, places = zip(*map_threads(search, space.batches(rows), "neighbours"))
-    return space.to_distance(np.concatenate(values)), np.concatenate(places)
+    parts = map_threads(search, space.batches(rows), "neighbours")
+    return Neighbours(
+        distances=np.concatenate([part.distances for part in parts]),
+        indices=np.concatenate([part.indices for part in parts]),
+    )
+
+
+def neighbourhoods(space: MetricSpace, k: int) -> np.ndarray:
+    """(n, 1 + k) indices: each point, then its k nearest."""
+    return np.column_stack([np.arange(space.n), nearest(space, k).indices])

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from dimscope.checks import InputError, as_points
-from dimscope.geometry.spaces import as_space
+from dimscope.checks import as_points
+from dimscope.defaults import METRIC
+from dimscope.errors import InputError
+from dimscope.geometry.spaces import as_space, metric_of
 from dimscope.parallel import compiled, map_threads
 
 # Distances this close are a tie, so that a change of unit cannot break one.
@@ -26,16 +28,18 @@ def neighbour_count(k: Any, n: int) -> int:
 
 
 @compiled
-def _to_shares(block: np.ndarray, low: np.ndarray, high: np.ndarray, k: int) -> None:
+def _distances_to_shares(block: np.ndarray, tie_low: np.ndarray, tie_high: np.ndarray, k: int) -> None:
+    """In place: 1 / k for each point nearer than the tie, and equal shares of the rest for those in it."""
     for i in range(block.shape[0]):
-        row, below, above = block[i], low[i], high[i]
-        inside = reached = 0
+        row, low, high = block[i], tie_low[i], tie_high[i]
+        n_nearer = n_nearer_or_tied = 0
         for j in range(len(row)):
-            inside += row[j] < below
-            reached += row[j] <= above
-        full, tied = 1 / k, (k - inside) / (reached - inside) / k
+            n_nearer += row[j] < low
+            n_nearer_or_tied += row[j] <= high
+        full_share = 1 / k
+        tied_share = (k - n_nearer) / (n_nearer_or_tied - n_nearer) / k
         for j in range(len(row)):
-            row[j] = full if row[j] < below else (tied if row[j] <= above else 0.0)
+            row[j] = full_share if row[j] < low else (tied_share if row[j] <= high else 0.0)
 
 
 @compiled
@@ -50,12 +54,40 @@ def _sparse_product(shares: np.ndarray, points: np.ndarray) -> np.ndarray:
     return means
 
 
-def knn_smooth(X: Any, k: float, metric: str = "euclidean", rows: np.ndarray | None = None) -> np.ndarray:
-    """Move each point (or those in `rows`) to the mean of its k nearest, itself included.
+def knn_smooth(X: Any, k: float, metric: str = METRIC, rows: np.ndarray | None = None) -> np.ndarray:
+    """Move each point to the mean of its k nearest points, itself included.
 
-    `k` is a count, or a fraction of the rows. Points tied at the k-th distance share the weight that
-    is left, so the order of the rows cannot matter.
+    This hides noise and fine detail, and leaves the broad shape of the data. Points tied at the k-th distance
+    share the remaining weight equally, so the order of the rows cannot matter.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, n_features) or Dataset
+        A point in each row. A distance matrix or a graph has no coordinates to average.
+    k : int or float
+        A count from 1 to n, or a fraction of the n rows. So 1 is the point alone, and 1.0 is all points.
+    metric : str, default "euclidean"
+        The name of a SciPy metric, which decides who is nearest. Left at its default, a Dataset's own is used.
+    rows : ndarray of int, optional
+        Smooth only these rows. Their neighbours still come from all of `X`.
+
+    Returns
+    -------
+    ndarray of shape (n, n_features)
+        The smoothed points; one for each of `rows`, if that is given.
+
+    References
+    ----------
+    K. Dunne, "Metric Space Spread, Intrinsic Dimension and the Manifold Hypothesis", arXiv:2308.01382, 2023,
+    Definition 4.2.
+
+    Examples
+    --------
+    >>> import dimscope as ds
+    >>> ds.knn_smooth([[0], [1], [10], [12]], k=2).ravel().tolist()
+    [0.5, 0.5, 11.0, 11.0]
     """
+    metric = metric_of(X, metric)
     if metric == "precomputed":
         raise InputError("smoothing averages coordinates, and a distance matrix has none")
     points = as_points(X)
@@ -65,9 +97,13 @@ def knn_smooth(X: Any, k: float, metric: str = "euclidean", rows: np.ndarray | N
 
     def smooth(batch: np.ndarray) -> np.ndarray:
         block = space.block(batch)
-        edge = np.array([np.partition(row, count - 1)[count - 1] for row in block]) ** (1 / space.power)
-        slack = TIE * edge + space.rounding / space.unit
-        _to_shares(block, np.maximum(edge - slack, 0) ** space.power, (edge + slack) ** space.power, count)
+        kth_values = np.array([np.partition(row, count - 1)[count - 1] for row in block])
+        radius = kth_values ** (1 / space.power)
+        tolerance = TIE * radius + space.rounding / space.unit
+        tie_low = np.maximum(radius - tolerance, 0) ** space.power
+        tie_high = (radius + tolerance) ** space.power
+        _distances_to_shares(block, tie_low, tie_high, count)
         return product(block, points)
 
-    return np.concatenate([points[:0], *map_threads(smooth, space.batches(rows, whole=True), "smoothing")])
+    parts = map_threads(smooth, space.batches(rows, whole=True), "smoothing")
+    return np.concatenate(parts) if parts else np.empty((0, points.shape[1]))
