@@ -1,11 +1,14 @@
 """The one style of every figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.transforms import Bbox
@@ -19,7 +22,9 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "smoothed": {"color": ORANGE, "ls": "-"},
 }
 GUIDE: dict[str, Any] = {"color": GREY, "lw": 0.9, "ls": ":"}
-PAGE_WIDTH = 7.0
+PAGE_WIDTH = 7.0  # inches
+BANNER_HEIGHT = 0.2
+SCREEN_DPI = 130
 
 STYLE: dict[Any, Any] = {
     "font.size": 8,
@@ -37,35 +42,65 @@ STYLE: dict[Any, Any] = {
     "lines.markersize": 4,
     "pdf.fonttype": 42,
     "savefig.dpi": 200,
+    "text.parse_math": True,
+    "text.usetex": False,
 }
 
 
-def page(title: str, height: float) -> Figure:
-    figure = Figure(figsize=(PAGE_WIDTH, height))
-    figure.suptitle(title, x=0.006, ha="left", parse_math=False, wrap=True)
+class Page(Figure):
+    """A figure that keeps its style when it is saved, and shows itself in a notebook without pyplot."""
+
+    banner_height = 0.0
+
+    def add_banner(self, text: str) -> None:
+        """A line above the figure, which leaves the layout as it is."""
+        self.banner_height = BANNER_HEIGHT
+        self.text(0.006, 1 + 0.04 / self.get_figheight(), literal(text), color=ORANGE, weight="bold")
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        box = Bbox.from_extents(0, 0, self.get_figwidth(), self.get_figheight() + self.banner_height)
+        options.setdefault("bbox_inches", box)
+        with mpl.rc_context(STYLE):
+            super().savefig(fname, **options)
+
+    def _repr_png_(self) -> bytes:
+        image = BytesIO()
+        self.savefig(image, format="png", dpi=SCREEN_DPI)
+        return image.getvalue()
+
+
+def literal(text: object) -> str:
+    """A user's text, escaped so that it is never read as math. `parse_math=False` does not cover wrapping."""
+    return str(text).replace("$", r"\$")
+
+
+def page(title: str, height: float) -> Page:
+    """An empty figure. The title is plain text."""
+    figure = Page(figsize=(PAGE_WIDTH, height), layout="constrained")
+    figure.suptitle(literal(title), x=0.006, ha="left", wrap=True)
     return figure
 
 
-def legend_below(figure: Figure, axes: Any, columns: int | None = None) -> None:
-    """One legend for the panels, where it can cover no data."""
-    entries = {label: handle for each in axes for handle, label in zip(*each.get_legend_handles_labels())}
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns or len(entries))
+def legend_below(figure: Figure, panels: Iterable[Axes], columns: int | None = None) -> None:
+    """One legend for the panels, where it can cover no data. A label that repeats is shown once."""
+    entries: dict[str, Artist] = {}
+    for axes in panels:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles))
+    figure.legend(entries.values(), list(entries), loc="outside lower center", ncols=columns or len(entries))
 
 
 def draw(plot: Callable[[pd.DataFrame], Figure], table: pd.DataFrame, *paths: Path) -> Figure:
     """Draw a table and save it. A figure that shows a stand-in says so, whichever plot made it."""
     with mpl.rc_context(STYLE):
         figure = plot(table)
-        banner = 0.0
+        assert isinstance(figure, Page), "a plot must start from page()"
         if "data" in table and (table["data"] == "stand-in").any():
-            banner = 0.2
             names = ", ".join(table.loc[table["data"] == "stand-in", "dataset"].unique())
-            mark = f"STAND-IN, simulated and no evidence about the real data: {names}"
-            figure.text(0.006, 1 + 0.04 / figure.get_figheight(), mark, color=ORANGE, weight="bold")
-        box = Bbox.from_extents(0, 0, figure.get_figwidth(), figure.get_figheight() + banner)
+            figure.add_banner(f"STAND-IN, simulated and no evidence about the real data: {names}")
         figure.draw_without_rendering()
         figure.set_layout_engine("none")  # one layout serves every format
-        for path in paths:
-            undated = {"CreationDate": None} if path.suffix == ".pdf" else None
-            figure.savefig(path, bbox_inches=box, metadata=undated)
+    for path in paths:
+        undated = {"CreationDate": None} if path.suffix == ".pdf" else None
+        figure.savefig(path, metadata=undated)
     return figure

@@ -4,16 +4,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from dimscope.plots.style import BLUE, GREEN, GREY, INK, ORANGE, legend_below, page
+from dimscope.plots.style import BLUE, GREEN, GREY, INK, ORANGE, legend_below, literal, page
 
 OUTCOMES = {"right": "#9FD0EE", "no answer": "#E4E4E4", "wrong": "#F4B183", "unknown": "#FFFFFF"}
 
@@ -53,38 +54,41 @@ def _spectrum_axes(axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
+def _draw_curve(axes: Axes, frames: list[pd.DataFrame]) -> None:
+    for number, frame in enumerate(frames):
+        is_end = number in (0, len(frames) - 1)
+        axes.plot(frame["x"], frame["y"], color=BLUE if is_end else GREY, lw=1.2)
+    axes.set(xlabel="position", ylabel="mass", xlim=(200, 900))
+
+
 def steps(table: pd.DataFrame) -> Figure:
     figure = page("The four steps, on the 35 Gaussians", 4.2)
     curves, tangents, rank, chart = figure.subplots(2, 2).ravel()
-    frames = _items(table, "curve")
-    for place, frame in enumerate(frames):
-        curves.plot(frame["x"], frame["y"], color=BLUE if place in (0, len(frames) - 1) else GREY, lw=1.2)
-    curves.set(title="1. A transport curve joins two signals", xlabel="position", ylabel="mass", xlim=(200, 900))
+
+    curves.set_title("1. A transport curve joins two signals")
+    _draw_curve(curves, _items(table, "curve"))
+
+    tangents.set_title("2. The velocities of six curves at one signal")
     for tangent in _items(table, "tangent"):
         tangents.plot(tangent["x"], tangent["y"], lw=1.2)
-    tangents.set(
-        title="2. The velocities of six curves at one signal",
-        xlabel="position",
-        ylabel="change of mass",
-        xlim=(250, 750),
-    )
+    tangents.set(xlabel="position", ylabel="change of mass", xlim=(250, 750))
+
+    rank.set(title="3. Their singular values give the dimension", ylabel="size")
     (spectrum,) = _items(table, "spectrum")
     rank.plot(spectrum["x"] + 1, spectrum["y"], "o-")
     _spectrum_axes(rank)
-    rank.set(title="3. Their singular values give the dimension", ylabel="size")
-    points = table[table["part"] == "training"]
-    figure.colorbar(chart.scatter("x", "y", c="mu", data=points, s=16), label="μ")
+
     chart.set(title="4. A chart gives that many coordinates", xlabel="$φ_1$", ylabel="$φ_2$")
+    dots = chart.scatter("x", "y", c="mu", data=table[table["part"] == "training"], s=16)
+    figure.colorbar(dots, label="μ")
     chart.set_aspect("equal", "datalim")
     return figure
 
 
 def data(table: pd.DataFrame) -> Figure:
     figure = page("The data set: 35 Gaussians, of 7 means and 5 widths, on 1,001 positions", 2.6)
-    axes, shades = (
-        figure.subplots(),
-        ScalarMappable(Normalize(table["mu"].min(), table["mu"].max()), colormaps["viridis"]),
-    )
+    axes = figure.subplots()
+    shades = ScalarMappable(Normalize(table["mu"].min(), table["mu"].max()), "viridis")
     for signal in _items(table, "signal"):
         axes.plot(signal["x"], signal["y"], color=shades.to_rgba(signal["mu"].iloc[0]), lw=0.9)
     axes.set(xlabel="position", ylabel="mass", xlim=(0, 1000), ylim=(0, None))
@@ -104,53 +108,52 @@ def spectra(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def _outcome_legend(figure: Figure, names: dict[str, str]) -> None:
-    patches = [Patch(facecolor=OUTCOMES[outcome], label=name) for outcome, name in names.items()]
-    figure.legend(handles=patches, loc="outside lower center", ncols=len(patches))
+def _outcome_legend(figure: Figure, right: str, *others: Artist) -> None:
+    labels = {"right": right, "no answer": "no answer", "wrong": "wrong"}
+    patches = [Patch(facecolor=OUTCOMES[outcome], label=label) for outcome, label in labels.items()]
+    figure.legend(handles=[*patches, *others], loc="outside lower center", ncols=len(patches) + len(others))
 
 
 def sweeps(table: pd.DataFrame) -> Figure:
     figure = page("The dimension of the Gaussians as they get noisier or fewer", 2.6)
     for axes, (sweep, runs) in zip(figure.subplots(1, 2, sharey=True), table.groupby("sweep")):
-        counts = runs.pivot_table("runs", "value", "outcome", fill_value=0).reindex(
-            columns=list(OUTCOMES), fill_value=0
-        )
-        names = [f"{100 * value:g}%" if sweep == "noise" else f"{value:g}" for value in counts.index]
-        for outcome in counts:
-            axes.bar(
-                names,
-                counts[outcome],
-                bottom=(counts.cumsum(axis=1) - counts)[outcome],
-                color=OUTCOMES[str(outcome)],
-            )
-        axes.set(
-            xlabel="noise on the 35, as a share of the peak" if sweep == "noise" else "number of random Gaussians",
-            ylabel="runs",
-        )
+        counts = runs.pivot_table("runs", "value", "outcome", fill_value=0)
+        counts = counts.reindex(columns=list(OUTCOMES), fill_value=0)
+        bottoms = counts.cumsum(axis=1) - counts
+        if sweep == "noise":
+            names = [f"{100 * value:g}%" for value in counts.index]
+            axes.set_xlabel("noise on the 35, as a share of the peak")
+        else:
+            names = [f"{value:g}" for value in counts.index]
+            axes.set_xlabel("number of random Gaussians")
+        for outcome, colour in OUTCOMES.items():
+            axes.bar(names, counts[outcome], bottom=bottoms[outcome], color=colour)
+        axes.set_ylabel("runs")
         axes.label_outer()
-    _outcome_legend(figure, {"right": "right", "no answer": "no answer", "wrong": "wrong"})
+    _outcome_legend(figure, "right")
     return figure
 
 
+def _dataset_label(row: pd.Series) -> str:
+    label = f"{literal(row['dataset'])}, $n$ = {row['n_points']:,}"
+    return label if pd.isna(row["truth"]) else f"{label}, true {row['truth']:,g}"
+
+
 def comparison(table: pd.DataFrame) -> Figure:
-    datasets, methods = list(table["dataset"].unique()), list(table["method"].unique())
+    datasets = list(table["dataset"].unique())
+    methods = list(table["method"].unique())
     figure = page("Estimates of dimension on the same data", 1.0 + 0.25 * len(datasets))
     axes = figure.subplots()
     for cell in table.to_dict("records"):
         x, y = methods.index(cell["method"]), datasets.index(cell["dataset"])
         axes.add_patch(Rectangle((x - 0.48, y - 0.44), 0.96, 0.88, color=OUTCOMES[cell["outcome"]], lw=0))
         text = "–" if np.isnan(cell["dimension"]) else f"{cell['dimension']:.3g}"
-        axes.text(x, y, f"≥ {text}" if cell["lower_bound"] else text, ha="center", va="center")
-    names = [
-        f"{row['dataset']}, $n$ = {row['n_points']:,}" + ("" if np.isnan(row["truth"]) else f", true {row['truth']:,g}")
-        for row in table.drop_duplicates("dataset").to_dict("records")
-    ]
+        axes.text(x, y, f"{text}*" if cell["lower_bound"] else text, ha="center", va="center")
+    labels = [_dataset_label(row) for _, row in table.drop_duplicates("dataset").iterrows()]
     axes.set_xticks(range(len(methods)), methods)
-    axes.set_yticks(range(len(datasets)), names)
+    axes.set_yticks(range(len(datasets)), labels)
     axes.set(xlim=(-0.5, len(methods) - 0.5), ylim=(len(datasets) - 0.5, -0.5), frame_on=False)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    _outcome_legend(
-        figure,
-        {"right": "rounds to the truth", "no answer": "no answer", "wrong": "wrong (≥ marks a lower bound)"},
-    )
+    footnote = Line2D([], [], ls="", label="* the peak is near its ceiling")
+    _outcome_legend(figure, "rounds to the truth", footnote)
     return figure
