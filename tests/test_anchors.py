@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import dimscope as ds
 from dimscope.geometry.spaces import as_space
-from dimscope.measure.profiles import sums_to_precision
+from dimscope.measure.spread import sums_to_precision
 from dimscope.spread.profile import read_sums
 
 CLOUDS = {

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +12,9 @@ from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import pdist, squareform
 
 import dimscope as ds
-from dimscope.io.prepare import prepare
+from dimscope.plots import spread as plots
+from dimscope.plots.style import draw
+from dimscope.provenance import Provenance
 from dimscope.spread import exact
 from dimscope.studies.spread_theory import circle_profile
 
@@ -180,9 +186,94 @@ def test_bad_input_is_named(data, options, message):
         ds.spread_profile(data, **options)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "precomputed"])
+def test_a_data_set_brings_its_metric_and_weights(rng, metric):
+    points, weights = rng.normal(size=(40, 3)), rng.uniform(0.1, 1, 40)
+    distances = squareform(pdist(points, "cityblock" if metric == "precomputed" else metric))
+    values = distances if metric == "precomputed" else points
+    data = ds.Dataset(values, np.arange(40), Provenance(metric=metric), weights)
+    for given_weights, used in [(None, weights), (np.ones(40), None)]:
+        profile = ds.spread_profile(data, [0.5, 2], weights=given_weights)
+        np.testing.assert_allclose(profile.spread, plain_profile(distances, [0.5, 2], used)[0], rtol=1e-6)
+
+
+def test_the_table_holds_the_curves_and_their_readings():
+    profile = circle_profile(1000, np.geomspace(0.01, 1e4, 300))
+    table = profile.table()
+    readings = "n_points n_anchors peak peak_scale peak_is_lower_bound ceiling knee knee_scale".split()
+    assert list(table) == ["scale", "spread", "G", "stderr", "F", *readings]
+    curves = [profile.scales, profile.spread, profile.dimension, profile.stderr, profile.log_ratio]
+    np.testing.assert_array_equal(table.iloc[:, :5].T, curves)
+    assert table[readings].drop_duplicates().to_numpy().tolist() == [
+        [
+            1000,
+            1000,
+            profile.peak,
+            profile.peak_scale,
+            False,
+            profile.ceiling,
+            profile.knee.dimension,
+            profile.knee.scale,
+        ]
+    ]
+    assert ds.spread_profile([[3, 4]]).table()[["peak_scale", "knee", "knee_scale"]].isna().all(axis=None)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("points", "options"),
+    [
+        (np.arange(300.0), {"anchors": 64, "random_state": 0}),
+        (1e6 * np.arange(50.0), {}),
+        (np.arange(50.0), {"scales": [3, 0, 0.1]}),
+        (np.arange(50.0), {"scales": [2]}),
+        ([[3, 4]], {}),
+    ],
+)
+def test_any_profile_plots_its_own_curve(points, options):
+    profile = ds.spread_profile(points, **options)
+    growth, ratio = profile.plot().axes
+    np.testing.assert_array_equal(growth.lines[0].get_ydata(), profile.dimension[np.argsort(profile.scales)])
+    assert not growth.xaxis_inverted()
+    assert not ratio.xaxis_inverted()
+
+
+def test_a_peak_near_its_ceiling_is_not_called_a_bound():
+    (label,) = ds.spread_profile(np.eye(860)).plot().legends[0].texts
+    assert label.get_text() == "peak 4.30 (near the ceiling)"
+
+
+def test_a_plot_is_saved_for_print_whatever_the_users_settings(tmp_path):
+    figure = ds.spread_profile(np.arange(50.0)).plot()
+    with mpl.rc_context({"savefig.dpi": 30, "pdf.fonttype": 3}):
+        figure.savefig(tmp_path / "plot.png")
+        figure.savefig(tmp_path / "plot.pdf")
+    assert mpl.image.imread(tmp_path / "plot.png").shape[:2] == (620, 1400)
+    assert b"/Type3" not in (tmp_path / "plot.pdf").read_bytes()
+
+
+def test_a_plot_shows_itself_without_pyplot():
+    program = (
+        "import sys, dimscope as ds; image = ds.spread_profile([0, 1]).plot()._repr_png_();"
+        "print(image[1:4], 'matplotlib.pyplot' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "b'PNG' False"
+
+
+@pytest.mark.parametrize("name", ["cost_$5_to_$10.csv", "$x$", r"a\$b_$"])
+def test_a_users_name_is_drawn_as_text(tmp_path, name):
+    table = ds.spread_profile(np.arange(50.0)).table()
+    figure = draw(plots.profile, table.assign(dataset=name, data="stand-in", sample="global", variant="raw", k=np.nan))
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(tmp_path / "plot.svg")
+    drawn = (tmp_path / "plot.svg").read_text()
+    assert f">{name}: global sample of 50 points</text>" in drawn
+    assert f"about the real data: {name}</text>" in drawn
+
+
 def test_reference_values_of_the_authors_package(real_data):
-    answers = prepare([real_data / "big5-2014.csv"], {"columns": r"[ENACO]\d+", "missing": [0]})
-    dice = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}})
+    answers = ds.load(real_data / "big5-2014.csv", columns=r"[ENACO]\d+", missing=[0])
+    dice = ds.load(real_data / "snakeeyes_test.dat.gz", where={"label": 1})
     samples = {"big5_first_4000_complete": answers.points[:4000], "snakeeyes_test_label_1": dice.points}
     for name, known in pd.read_csv(real_data / "reference_values.tsv", sep="\t").groupby("sample"):
         profile = ds.spread_profile(samples[name], known["scale"])

@@ -18,29 +18,54 @@ FEWEST_PER_STRATUM = 8
 @dataclass(frozen=True)
 class Anchors:
     rows: np.ndarray
-    strata: np.ndarray  # of each point
-    sizes: np.ndarray  # of each stratum
-    taken: np.ndarray  # from each stratum
+    strata: np.ndarray  # the stratum of each point of the space
+    sizes: np.ndarray  # the number of points in each stratum
+    taken: np.ndarray  # the number of anchors from each stratum
 
 
 def _isolation(space: MetricSpace, pilots: np.ndarray) -> np.ndarray:
+    """How far each point is from the nearest pilot, other than itself and its copies."""
     return np.concatenate([tile.min(axis=0, where=tile > 0, initial=np.inf) for _, tile in space.tiles(pilots)])
 
 
-def choose_anchors(space: MetricSpace, weights: np.ndarray, count: int, rng: np.random.Generator) -> Anchors:
-    rows = rng.permutation(np.flatnonzero(weights))
-    scores = [_isolation(space, rows[: min(TILE_ROWS, 8 + count // 8)])] + ([weights] if np.ptp(weights[rows]) else [])
-    rows = rows[np.argsort(np.min([np.argsort(np.argsort(-score[rows], kind="stable")) for score in scores], axis=0))]
+def _descending_ranks(values: np.ndarray) -> np.ndarray:
+    return np.argsort(np.argsort(-values, kind="stable"))
 
-    ends = [len(rows)]
+
+def _by_influence(space: MetricSpace, weights: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """The rows of positive weight, the most isolated and the heaviest first."""
+    rows = rng.permutation(np.flatnonzero(weights))
+    pilots = rows[: min(TILE_ROWS, 8 + count // 8)]
+    ranks = _descending_ranks(_isolation(space, pilots)[rows])
+    if np.ptp(weights[rows]) > 0:
+        ranks = np.minimum(ranks, _descending_ranks(weights[rows]))
+    return rows[np.argsort(ranks)]
+
+
+def _stratum_sizes(n: int, count: int) -> np.ndarray:
+    """Strata that grow geometrically, as many as `count` anchors can cover."""
+    ends = [n]
     while ends[0] > count / 8 and 2 * FEWEST_PER_STRATUM * (len(ends) + 1) <= count:
         ends.insert(0, ends[0] // STRATUM_RATIO)
-    sizes = np.diff([0, *ends])
-    # Half of the anchors go to the strata equally and half by size; what is left goes wherever there is room.
-    taken = np.minimum(sizes, (count / 2 * (1 / len(sizes) + sizes / len(rows))).astype(int))
+    return np.diff([0, *ends])
+
+
+def _allocate(sizes: np.ndarray, count: int) -> np.ndarray:
+    """Half of the anchors go to the strata equally and half by size. The remainder goes wherever there is room."""
+    quotas = count / 2 * (1 / len(sizes) + sizes / sizes.sum())
+    taken = np.minimum(sizes, quotas.astype(int))
     for stratum in reversed(range(len(sizes))):
-        taken[stratum] = min(sizes[stratum], taken[stratum] + count - taken.sum())
+        remainder = count - taken.sum()
+        taken[stratum] = min(sizes[stratum], taken[stratum] + remainder)
+    return taken
+
+
+def choose_anchors(space: MetricSpace, weights: np.ndarray, count: int, rng: np.random.Generator) -> Anchors:
+    rows = _by_influence(space, weights, count, rng)
+    sizes = _stratum_sizes(len(rows), count)
+    taken = _allocate(sizes, count)
     strata = np.zeros(space.n, int)
     strata[rows] = np.repeat(np.arange(len(sizes)), sizes)
-    chosen = [rng.choice(part, size, replace=False) for part, size in zip(np.split(rows, ends[:-1]), taken)]
-    return Anchors(np.sort(np.concatenate(chosen)), strata, sizes, taken)
+    members = np.split(rows, np.cumsum(sizes)[:-1])
+    chosen = [rng.choice(stratum, size, replace=False) for stratum, size in zip(members, taken)]
+    return Anchors(rows=np.sort(np.concatenate(chosen)), strata=strata, sizes=sizes, taken=taken)

@@ -46,12 +46,16 @@ def _chebyshev_nodes(count: int) -> np.ndarray:
 @cache
 def _moments_to_masses() -> np.ndarray:
     """The cubic, in each bin, of each node's Lagrange polynomial."""
-    within = _chebyshev_nodes(MOMENTS)
-    places = (np.arange(BINS)[:, None] + within) / BINS
-    basis = np.polynomial.chebyshev.chebvander
-    lagrange = basis(2 * places - 1, NODES - 1) @ np.linalg.inv(basis(2 * _chebyshev_nodes(NODES) - 1, NODES - 1))
-    # The loop reads a place in a bin as a float between 1 and 2.
-    return np.linalg.solve(np.vander(1 + within, increasing=True), lagrange).reshape(PANEL_CELLS, NODES)
+    in_bin = _chebyshev_nodes(MOMENTS)
+    in_panel = (np.arange(BINS)[:, None] + in_bin) / BINS
+
+    def basis(positions: np.ndarray) -> np.ndarray:
+        return np.polynomial.chebyshev.chebvander(2 * positions - 1, NODES - 1)
+
+    lagrange = basis(in_panel) @ np.linalg.inv(basis(_chebyshev_nodes(NODES)))
+    # The loop reads a position in a bin as a float between 1 and 2.
+    powers = np.vander(1 + in_bin, increasing=True)
+    return np.linalg.solve(powers, lagrange).reshape(PANEL_CELLS, NODES)
 
 
 @intrinsic
@@ -63,21 +67,25 @@ def _add_moments(_: Any, cells: Any, index: Any, fraction: Any, weight: Any) -> 
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         array, offset, bits, scale = arguments
-        words, doubles = ir.VectorType(ir.IntType(64), 4), ir.VectorType(ir.DoubleType(), 4)
+        words = ir.VectorType(ir.IntType(64), 4)
+        doubles = ir.VectorType(ir.DoubleType(), 4)
 
-        def repeated(value: Any, kind: Any) -> Any:
+        def broadcast(value: Any, kind: Any) -> Any:
             first = builder.insert_element(kind(ir.Undefined), value, ir.IntType(32)(0))
             return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 4)([0] * 4))
 
-        one = words([int(np.float64(1).view(np.int64))] * 4)
-        term, lanes = repeated(scale, doubles), repeated(bits, words)
+        bits_of_one = words([int(np.float64(1).view(np.int64))] * 4)
+        term = broadcast(scale, doubles)
+        fractions = broadcast(bits, words)
         for power in range(1, MOMENTS):
+            # The factor is 1 in the lanes below `power`, and u in the others.
             mask = words([0] * power + [2**MANTISSA_BITS - 1] * (MOMENTS - power))
-            factor = builder.bitcast(builder.or_(builder.and_(lanes, mask), one), doubles)
+            factor = builder.bitcast(builder.or_(builder.and_(fractions, mask), bits_of_one), doubles)
             term = builder.fmul(term, factor, flags=["contract"])
         data = context.make_array(signature.args[0])(context, builder, array).data
         target = builder.bitcast(builder.gep(data, [offset]), doubles.as_pointer())
-        builder.store(builder.fadd(builder.load(target, align=8), term, flags=["contract"]), target, align=8)
+        total = builder.fadd(builder.load(target, align=8), term, flags=["contract"])
+        builder.store(total, target, align=8)
 
     return types.void(cells, types.uint64, types.uint64, types.float64), emit
 
@@ -86,58 +94,80 @@ def _add_moments(_: Any, cells: Any, index: Any, fraction: Any, weight: Any) -> 
 def _accumulate(
     tile: np.ndarray, weights: Any, shift: int, starts: np.ndarray, cells: np.ndarray, row: int, column: int
 ) -> tuple[int, Any]:
-    """Add a tile from (row, column) on. Stops at a pair whose panel is not open, and says where."""
+    """Add the bits of a tile, from (row, column) on. `starts` holds each panel's offset in `cells`, or -1.
+
+    Returns the row and column of the first pair whose panel is not open, or (-1, -1) once the tile is done.
+    """
     word = np.uint64
-    to_bin, to_fraction = word(shift - BIN_BITS), word(MANTISSA_BITS - shift + BIN_BITS)
+    bin_shift = word(shift - BIN_BITS)
+    fraction_shift = word(MANTISSA_BITS - shift + BIN_BITS)
     for i in range(row, tile.shape[0]):
-        values, base = tile[i], word(i * PANEL_CELLS)
+        values = tile[i]
+        row_offset = word(i * PANEL_CELLS)
         for j in range(word(column), word(len(values))):
             bits = values[j]
             start = starts[bits >> word(shift)]
             if start < 0:
                 return i, np.int64(j)
-            index = word(start) + base + ((bits >> to_bin) & word(BINS - 1)) * word(MOMENTS)
-            _add_moments(cells, index, bits << to_fraction, 1.0 if weights is None else weights[j])  # type: ignore[call-arg]
+            bin_number = (bits >> bin_shift) & word(BINS - 1)
+            index = word(start) + row_offset + bin_number * word(MOMENTS)
+            weight = 1.0 if weights is None else weights[j]
+            _add_moments(cells, index, bits << fraction_shift, weight)  # type: ignore[call-arg]
         column = 0
     return -1, -1
 
 
 def _panel_shift(space: MetricSpace, weights: np.ndarray) -> int:
-    """Narrower panels for more points or lighter ones: pairs count until t * d is ln(total / lightest)."""
+    """How many low bits of a float lie within a panel.
+
+    More points, or lighter ones, need narrower panels: pairs count until t * d is ln(total / lightest).
+    """
     reach = np.log(weights.sum() / weights[weights > 0].min())
     # The error grows as reach^5 and falls as width^4.
     halvings = int(np.ceil(1.25 * np.log2(max(reach / OCTAVE_REACH, 1))))
     return MANTISSA_BITS - halvings - (2 - space.power)
 
 
-def _summarise(space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None, shift: int) -> RowRules:
+def _panel_moments(
+    space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None, shift: int
+) -> tuple[list[int], np.ndarray]:
+    """The panels that these rows meet, and their moments, of shape (panels, rows, PANEL_CELLS)."""
     stride = len(rows) * PANEL_CELLS
     starts = np.full(2 ** (64 - shift), -1)
-    panels: list[int] = []
     cells = np.empty(16 * stride)
+    panels: list[int] = []
     for columns, tile in space.tiles(rows):
-        bits, tile_weights = tile.view(np.uint64), None if weights is None else weights[columns]
-        place = (0, 0)
-        while (place := _accumulate(bits, tile_weights, shift, starts, cells, *place))[0] >= 0:
+        bits = tile.view(np.uint64)
+        tile_weights = None if weights is None else weights[columns]
+        row, column = _accumulate(bits, tile_weights, shift, starts, cells, 0, 0)
+        while row >= 0:
+            # Open the panel that stopped the loop, and resume there.
+            panel = int(bits[row, column]) >> shift
             start = len(panels) * stride
             if start == len(cells):
                 cells = np.concatenate([cells, np.empty_like(cells)])
             cells[start : start + stride] = 0
-            panels.append(int(bits[place]) >> shift)
-            starts[panels[-1]] = start
+            starts[panel] = start
+            panels.append(panel)
+            row, column = _accumulate(bits, tile_weights, shift, starts, cells, row, column)
+    return panels, cells[: len(panels) * stride].reshape(len(panels), len(rows), PANEL_CELLS)
 
-    moments = cells[: len(panels) * stride].reshape(len(panels), len(rows), PANEL_CELLS)
-    codes = np.array(panels, dtype=np.uint64) << np.uint64(shift)
-    low = codes.view(float)
-    order = [slot for slot in np.argsort(low) if 0 < low[slot] < np.inf]
-    high = (codes[order] + np.uint64(2**shift - 1)).view(float)
-    nodes = low[order, None] + (high - low[order])[:, None] * _chebyshev_nodes(NODES)
-    at_zero = moments[low == 0, :, 0].sum(axis=0)
-    masses = (moments @ _moments_to_masses())[order]
-    return RowRules(rows, np.append(0, space.to_distance(nodes)), np.column_stack([at_zero, *masses]))
+
+def _batch_rules(space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None, shift: int) -> RowRules:
+    panels, moments = _panel_moments(space, rows, weights, shift)
+    first_bits = np.array(panels, dtype=np.uint64) << np.uint64(shift)
+    low = first_bits.view(float)
+    # Distance 0 has a node of its own, and an infinite distance adds nothing.
+    kept = [panel for panel in np.argsort(low) if 0 < low[panel] < np.inf]
+    high = (first_bits[kept] + np.uint64(2**shift - 1)).view(float)
+    nodes = low[kept, None] + (high - low[kept])[:, None] * _chebyshev_nodes(NODES)
+    mass_at_zero = moments[low == 0, :, 0].sum(axis=0)
+    masses = (moments @ _moments_to_masses())[kept]
+    return RowRules(rows, np.append(0, space.to_distance(nodes)), np.column_stack([mass_at_zero, *masses]))
 
 
 def row_rules(space: MetricSpace, rows: np.ndarray, weights: np.ndarray) -> list[RowRules]:
-    """The rules of `rows`, in batches. The heaviest weight is 1."""
-    shift, uneven = _panel_shift(space, weights), weights if weights.min() < 1 else None
-    return map_threads(lambda batch: _summarise(space, batch, uneven, shift), space.batches(rows), "spread")
+    """The rules of `rows`, in batches. The heaviest weight must be 1."""
+    shift = _panel_shift(space, weights)
+    unequal_weights = weights if weights.min() < 1 else None  # None compiles to a faster loop
+    return map_threads(lambda batch: _batch_rules(space, batch, unequal_weights, shift), space.batches(rows), "spread")

@@ -11,6 +11,8 @@ NEAR_CEILING = 0.6
 
 @dataclass(frozen=True)
 class Plateau:
+    """G stays near `dimension` from the scale `start` to the scale `stop`."""
+
     dimension: float
     start: float
     stop: float
@@ -22,6 +24,8 @@ class Plateau:
 
 @dataclass(frozen=True)
 class Knee:
+    """The fall of F pauses at the value `dimension`, at `scale`."""
+
     dimension: float
     scale: float
 
@@ -38,9 +42,11 @@ def longest_plateau(scales: np.ndarray, dimension: np.ndarray) -> Plateau | None
     best = None
     for first in np.flatnonzero(dimension > 0.1 * dimension.max()):
         rest = dimension[first:]
-        length = np.count_nonzero(np.minimum.accumulate(rest) >= PLATEAU_BAND * np.maximum.accumulate(rest))
-        if length > 1 and (best is None or scales[first + length - 1] / scales[first] > best.stop / best.start):
-            best = Plateau(float(np.median(rest[:length])), float(scales[first]), float(scales[first + length - 1]))
+        within_band = np.minimum.accumulate(rest) >= PLATEAU_BAND * np.maximum.accumulate(rest)
+        length = np.count_nonzero(within_band)
+        start, stop = float(scales[first]), float(scales[first + length - 1])
+        if length > 1 and (best is None or stop / start > best.stop / best.start):
+            best = Plateau(float(np.median(rest[:length])), start, stop)
     return best
 
 
@@ -52,7 +58,9 @@ def knee(scales: np.ndarray, dimension: np.ndarray, log_ratio: np.ndarray) -> Kn
     shown = scales > 1
     t, g, f = scales[shown], dimension[shown], log_ratio[shown]
     fall = np.maximum(f - g, 0) / np.log(t)
-    pauses = (fall[1:-1] < fall[:-2]) & (fall[1:-1] <= fall[2:]) & (g[1:-1] >= dimension.max() / 2)
-    for place in np.flatnonzero(pauses) + 1:
-        return Knee(float(f[place]), float(t[place]))
-    return None
+    slowest = (fall[1:-1] < fall[:-2]) & (fall[1:-1] <= fall[2:])
+    growing = g[1:-1] >= dimension.max() / 2
+    pauses = 1 + np.flatnonzero(slowest & growing)
+    if not len(pauses):
+        return None
+    return Knee(dimension=float(f[pauses[0]]), scale=float(t[pauses[0]]))

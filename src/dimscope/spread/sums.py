@@ -10,7 +10,7 @@ from dimscope.spread.kernel import RowRules
 
 # Terms past this exponent count as zero: denormals would slow the products a hundredfold.
 UNDERFLOW = 600
-GROUP = 16
+BATCHES_PER_TASK = 16
 # The most that one close pair adds to a row's term of G.
 ONE_PAIR = 0.28
 
@@ -23,46 +23,61 @@ class Curve:
 
 
 class RowSums:
-    """Dunne, Eq. 1 and 12: with Z_i = sum_j w_j exp(-t d_ij) and W_i = sum_j w_j d_ij exp(-t d_ij),
+    """The spread and G from the rules of the rows (Dunne, Eq. 1 and 12).
 
-    the spread is the sum of Y_i = w_i / Z_i, and G is the sum of X_i = Y_i t W_i / Z_i over the spread.
+    With Z_i = sum_j w_j exp(-t d_ij) and W_i = sum_j w_j d_ij exp(-t d_ij), the spread is the sum of
+    Y_i = w_i / Z_i, and G is the sum of X_i = Y_i t W_i / Z_i divided by the spread.
     `rules` cover all rows, in any order and from any number of shards, or else just the `anchors`.
     """
 
     def __init__(self, rules: list[RowRules], weights: np.ndarray, anchors: Anchors | None = None) -> None:
-        self.weights, self.anchors = weights, anchors
+        self.weights = weights
+        self.anchors = anchors
         self.distances = np.unique(np.concatenate([batch.distances for batch in rules]))
-        placed = [(batch, np.searchsorted(self.distances, batch.distances)) for batch in rules]
-        self._groups = [placed[start : start + GROUP] for start in range(0, len(placed), GROUP)]
+        indexed = [(batch, np.searchsorted(self.distances, batch.distances)) for batch in rules]
+        self._tasks = [indexed[start : start + BATCHES_PER_TASK] for start in range(0, len(rules), BATCHES_PER_TASK)]
 
     def _totals(self, scales: np.ndarray) -> np.ndarray:
-        """The sums of Y and X in each stratum; with anchors, also those of YY, XY and XX."""
+        """The sums of Y and X at each scale. With anchors, the sums of Y, X, YY, XY and XX in each stratum."""
         with np.errstate(over="ignore"):
             exponents = np.minimum(np.outer(self.distances, scales), UNDERFLOW)
         decay = np.where(exponents < UNDERFLOW, np.exp(-exponents), 0)
         slope = exponents * decay
 
-        def terms(batch: RowRules, nodes: np.ndarray) -> np.ndarray:
+        def batch_totals(batch: RowRules, nodes: np.ndarray) -> np.ndarray:
             z = batch.masses @ decay[nodes]
             y = self.weights[batch.rows, None] / z
             x = y * (batch.masses @ slope[nodes]) / z
             if self.anchors is None:
-                return np.array([y.sum(axis=0), x.sum(axis=0)])[:, None]
-            return np.eye(len(self.anchors.sizes))[:, self.anchors.strata[batch.rows]] @ [y, x, y * y, x * y, x * x]
+                return np.array([y.sum(axis=0), x.sum(axis=0)])
+            in_stratum = np.eye(len(self.anchors.sizes))[:, self.anchors.strata[batch.rows]]
+            return in_stratum @ [y, x, y * y, x * y, x * x]
 
-        parts = map_threads(lambda group: np.sum([terms(*each) for each in group], axis=0), self._groups, "scales")
-        return np.sum(parts, axis=0)
+        def task_totals(task: list[tuple[RowRules, np.ndarray]]) -> np.ndarray:
+            return np.sum([batch_totals(batch, nodes) for batch, nodes in task], axis=0)
+
+        return np.sum(map_threads(task_totals, self._tasks, "scales"), axis=0)
 
     def at(self, scales: np.ndarray) -> Curve:
-        y, x, *products = self._totals(scales)
-        gain = np.ones(1) if self.anchors is None else self.anchors.sizes / self.anchors.taken
-        spread = gain @ y
-        g = np.maximum(gain @ x / spread, 0)
-        if self.anchors is None:
-            return Curve(spread, g, np.zeros(len(scales)))
-        # The delta method for a ratio, stratum by stratum, with the finite-population factor.
-        (yy, xy, xx), taken = products, self.anchors.taken[:, None]
-        squares = (xx - 2 * g * xy + g * g * yy - (x - g * y) ** 2 / taken).clip(0) * taken / (taken - 1)
-        # At the finest scales G rests on rare close pairs, so allow for one that the anchors missed.
-        missed = (ONE_PAIR * np.minimum(y / taken, 1) / 2) ** 2
-        return Curve(spread, g, np.sqrt((gain * (gain - 1)) @ (squares + missed)) / spread)
+        totals = self._totals(scales)
+        if self.anchors is not None:
+            return _stratified_estimate(totals, self.anchors)
+        y, x = totals
+        return Curve(spread=y, dimension=np.maximum(x / y, 0), stderr=np.zeros(len(scales)))
+
+
+def _stratified_estimate(totals: np.ndarray, anchors: Anchors) -> Curve:
+    """The ratio estimate of G, and its standard error by the delta method."""
+    y, x, yy, xy, xx = totals
+    expansion = anchors.sizes / anchors.taken
+    spread = expansion @ y
+    g = np.maximum(expansion @ x / spread, 0)
+
+    taken = anchors.taken[:, None]
+    residual_squares = xx - 2 * g * xy + g * g * yy - (x - g * y) ** 2 / taken  # of X - G Y, about its mean
+    residual_squares = residual_squares.clip(0) * taken / (taken - 1)
+    # At the finest scales G rests on rare close pairs, so allow for one that the anchors missed.
+    missed_pair = (ONE_PAIR * np.minimum(y / taken, 1) / 2) ** 2
+    # The factor includes the finite-population correction.
+    variance = (expansion * (expansion - 1)) @ (residual_squares + missed_pair)
+    return Curve(spread=spread, dimension=g, stderr=np.sqrt(variance) / spread)
