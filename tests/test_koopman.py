@@ -75,6 +75,20 @@ def test_a_seed_fixes_the_chart_and_a_saved_one_comes_back(rough_chart, tmp_path
     assert loaded.get_params() == rough_chart.get_params()
 
 
+def test_data_sets_stand_for_their_values(rough_chart, rng):
+    def as_dataset(values):
+        return ds.Dataset(values, np.arange(len(values)))
+
+    chart = ds.KoopmanChart(steps=300, random_state=1).fit(as_dataset(SIGNALS))
+    np.testing.assert_array_equal(chart.transform(as_dataset(SIGNALS)), rough_chart.transform(SIGNALS))
+    points, velocities = noisy_samples(rng, "linear", 50, 0)
+    field = ds.UnitVelocityField(steps=200, random_state=0)
+    expected = field.fit(points, velocities).predict(points)
+    np.testing.assert_array_equal(
+        field.fit(as_dataset(points), as_dataset(velocities)).predict(as_dataset(points)), expected
+    )
+
+
 @pytest.mark.parametrize(
     ("about", "message"), [(np.array([{}]), "not a chart"), (json.dumps({"format": 2}), "format 2")]
 )

@@ -1,8 +1,10 @@
+import re
 import subprocess
 import sys
 
 import numpy as np
 import ot
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,9 +12,10 @@ from hypothesis import strategies as st
 import dimscope as ds
 from dimscope.datasets import families
 from dimscope.datasets.simulated import simulate
-from dimscope.io.prepare import prepare
+from dimscope.plots.style import draw
+from dimscope.plots.transport import comparison
 from dimscope.studies.transport_tangents import SIGNALS, tangent_errors
-from dimscope.transport import sinkhorn
+from dimscope.transport import plane, sinkhorn
 
 
 def column(*values):
@@ -89,14 +92,28 @@ def test_known_dimensions(family, rows, noise, truth, seed):
     assert ds.TransportDimension().fit(simulate(seed, family, rows, noise).values).dimension_ == truth
 
 
-@given(
-    seed=st.integers(0, 2**32),
-    rows=st.integers(12, 120),
-    case=st.sampled_from([("arc", 1), ("two-bumps", 3), ("two-bumps-grid", 3), ("pure-noise", 1001)]),
+@pytest.mark.parametrize(
+    ("family", "truth", "reasons"),
+    [
+        ("arc", 1, "points agree on 1|more directions than they fill"),
+        ("two-bumps", 3, "no smooth family fits"),
+        ("two-bumps-grid", 3, "no smooth family fits|points agree on|more directions than they fill"),
+        ("pure-noise", 1001, "little more than their noise"),
+    ],
 )
-def test_hard_families_are_never_answered_wrongly(seed, rows, case):
-    fitted = ds.TransportDimension().fit(simulate(seed, case[0], rows).values)
-    assert fitted.dimension_ == case[1] or (np.isnan(fitted.dimension_) and fitted.reason_.startswith("No answer"))
+@given(seed=st.integers(0, 2**32), rows=st.integers(12, 120))
+def test_hard_families_are_never_answered_wrongly(family, truth, reasons, seed, rows):
+    fitted = ds.TransportDimension().fit(simulate(seed, family, rows).values)
+    if fitted.dimension_ != truth:
+        assert np.isnan(fitted.dimension_)
+        assert re.match(f"No answer: .*({reasons})", fitted.reason_)
+    # The control: as many rows of an easy family must be answered.
+    assert ds.TransportDimension().fit(simulate(seed, "shifts", rows).values).dimension_ == 1
+
+
+def test_most_samples_of_a_curved_family_are_answered():
+    found = [ds.TransportDimension().fit(simulate(seed, "arc", 60).values).dimension_ for seed in range(20)]
+    assert found.count(1) > 10
 
 
 def test_copies_change_nothing():
@@ -105,7 +122,7 @@ def test_copies_change_nothing():
 
 
 def test_real_dice(real_data):
-    images = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}}).values
+    images = ds.load(real_data / "snakeeyes_test.dat.gz", where={"label": 1}).values
     assert [ds.TransportDimension().fit(images[:rows]).dimension_ for rows in (60, 860)] == [3, 3]
 
 
@@ -143,17 +160,55 @@ def test_mass_that_crosses_a_wide_gap_converges(rng):
     images = weight[:, None] * families.blob(x, y, sigma, sigma) + (1 - weight[:, None]) * families.blob(
         x + 34, y, sigma, sigma
     )
-    assert not ds.TransportDimension().fit(images).dimension_ > 2
+    pairs = np.column_stack([np.zeros(12, int), np.arange(12)])
+    with pytest.raises(sinkhorn.NotConverged):
+        sinkhorn.maps(images, pairs, plane.natural_blur(images))
+    maps, blur = plane.converged_maps(images, pairs, plane.natural_blur(images))
+
+    # All images share one vertical profile, so the horizontal motion is a problem on a line.
+    columns, marginals = np.arange(48.0), images.sum(axis=1)
+    cost, filled = ot.dist(columns[:, None]), marginals[0] > 1e-6
+    for target, (_, horizontal) in zip(marginals, maps):
+        plan = ot.sinkhorn(marginals[0], target, cost, blur, method="sinkhorn_log", numItermax=10**5, stopThr=1e-10)
+        np.testing.assert_allclose(horizontal[24, filled], (plan @ columns / plan.sum(axis=1))[filled], atol=1e-3)
+
+    fitted = ds.TransportDimension().fit(images)
+    assert fitted.dimension_ == 2 or "no smooth family fits" in fitted.reason_
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_direction_that_transport_barely_feels_is_not_denied(seed):
-    x, (mu, sigma, share) = (
-        np.linspace(0, 1, 200),
-        families.uniform(np.random.default_rng(seed), 150, (0.3, 0.7), (0.04, 0.08), (0, 1)),
-    )
-    fringed = np.exp(-(((x - mu) / sigma) ** 2) / 2) * (1 + np.sin(2 * np.pi * (40 * x + share)))
-    on_a_pedestal = 1 + (0.3 + 0.3 * share) * np.exp(-(((x - mu) / sigma * 4) ** 2) / 2)
-    for signals in (fringed, on_a_pedestal):
-        found = ds.TransportDimension().fit(signals).dimension_
-        assert found == 3 or np.isnan(found)
+    x = np.linspace(0, 1, 200)
+    mu, sigma, share = families.uniform(np.random.default_rng(seed), 150, (0.3, 0.7), (0.04, 0.08), (0, 1))
+    wide = np.exp(-(((x - mu) / sigma) ** 2) / 2)
+    narrow = np.exp(-(((x - mu) / sigma * 4) ** 2) / 2)
+    fringed = wide * (1 + np.sin(2 * np.pi * (40 * x + share)))
+    on_a_pedestal = 1 + (0.3 + 0.3 * share) * narrow
+    for control, signals, reason in [
+        (wide, fringed, "no smooth family fits"),
+        (narrow, on_a_pedestal, "2 directions show, but one as strong as"),
+    ]:
+        assert ds.TransportDimension().fit(control).dimension_ == 2
+        fitted = ds.TransportDimension().fit(signals)
+        assert fitted.dimension_ == 3 or (np.isnan(fitted.dimension_) and reason in fitted.reason_)
+
+
+@pytest.mark.parametrize(("family", "rows"), [("gaussians", 35), ("round-blobs", 10)])
+def test_a_data_set_stands_for_its_values(family, rows):
+    data = simulate(0, family, rows)
+    assert ds.TransportDimension().fit(data).reason_ == ds.TransportDimension().fit(data.values).reason_
+    np.testing.assert_array_equal(ds.tangent_bundle(data, 2).tangents, ds.tangent_bundle(data.values, 2).tangents)
+    f, g = data.take(np.array([0])), data.take(np.array([1]))
+    assert ds.wasserstein(f, g) == ds.wasserstein(*data.values[:2]) > 0
+    np.testing.assert_array_equal(ds.transport_curve(f, g, 0.5), ds.transport_curve(*data.values[:2], 0.5))
+    with pytest.raises(ds.InputError, match=f"g must be one signal or image, and this data set has {rows} rows"):
+        ds.wasserstein(f, data)
+
+
+def test_the_comparison_marks_a_peak_near_its_ceiling_without_bounding_the_dimension():
+    table = pd.DataFrame({"method": ["spread peak", "MLE"], "dimension": [2.5, 2.1], "lower_bound": [True, False]})
+    figure = draw(comparison, table.assign(dataset="cost_$5_to_$10", n_points=35, truth=2, outcome="right"))
+    assert [text.get_text() for text in figure.axes[0].texts] == ["2.5*", "2.1"]
+    legend = " ".join(text.get_text() for text in figure.legends[0].texts)
+    assert "* the peak is near its ceiling" in legend
+    assert "bound" not in legend

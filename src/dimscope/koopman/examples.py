@@ -1,15 +1,16 @@
 """What a chart is trained on: signals, and a frame of tangents at each."""
 
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 from scipy.linalg import eigh
 
 from dimscope.geometry.euclidean import EuclideanSpace
-from dimscope.geometry.neighbours import nearest
+from dimscope.geometry.neighbours import neighbourhoods
 from dimscope.transport import codes
 
-OVERREACH = 0.6
+OVERREACH = 0.6  # how much a simplex of neighbours is enlarged
 STEP = 0.1  # cells; the step of the central difference along a transport curve
 
 
@@ -21,55 +22,101 @@ class Examples:
     guide: np.ndarray  # (n, d), a rough unfolding
 
 
-def _unfolded(points: np.ndarray, members: np.ndarray, left: np.ndarray, recipes: np.ndarray) -> np.ndarray:
-    """Coordinates that are affine in each neighbourhood's own (`left`), scaled to W2 on average."""
-    n, size, d = left.shape
+@dataclass(frozen=True)
+class Patches:
+    """Each signal's neighbourhood, with its d leading principal directions."""
+
+    members: np.ndarray  # (n, size), the signal itself first
+    scores: np.ndarray  # (n, size, d), the members' orthonormal coordinates along those directions
+    unit_steps: np.ndarray  # (n, d, size), the mixtures of members that move one cell along each direction
+
+
+@dataclass(frozen=True)
+class Barycentres:
+    corners: np.ndarray  # (count, d + 1), a signal and d of its neighbours
+    shares: np.ndarray  # (count, d + 1), summing to 1
+
+    def mix(self, values: np.ndarray) -> np.ndarray:
+        return np.einsum("bc,bcv->bv", self.shares, values[self.corners])
+
+    @property
+    def heaviest_corners(self) -> np.ndarray:
+        return self.corners[np.arange(len(self.corners)), self.shares.argmax(axis=1)]
+
+
+def _patches(points: np.ndarray, d: int) -> Patches:
+    members = neighbourhoods(EuclideanSpace(points), min(len(points) - 1, 4 * d + 4))
+    centred = points[members] - points[members].mean(axis=1, keepdims=True)
+    svd = np.linalg.svd(centred, full_matrices=False)
+    scores = svd.U[:, :, :d]
+    unit_steps = (scores / np.maximum(svd.S[:, None, :d], 1e-9)).mT
+    return Patches(members, scores, unit_steps)
+
+
+def _unfolded(points: np.ndarray, patches: Patches) -> np.ndarray:
+    """Local tangent space alignment: coordinates that are affine in each patch's own, scaled to W2 on average."""
+    n, size, d = patches.scores.shape
+    members = patches.members
     # A trace of the whole family's principal axes ties together groups that share no neighbour.
-    overall = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0][:, :d]
-    misfit = 1e-4 * (np.eye(n) - overall @ overall.T) + 1
-    np.add.at(misfit, (members[:, :, None], members[:, None]), np.eye(size) - 1 / size - left @ left.mT)
-    unfolded = eigh(misfit, subset_by_index=[0, d - 1])[1]
-    stretch = recipes @ unfolded[members]
+    # The added 1 rules out the constant coordinate.
+    global_scores = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).U[:, :d]
+    alignment = 1e-4 * (np.eye(n) - global_scores @ global_scores.T) + 1
+    not_affine = np.eye(size) - 1 / size - patches.scores @ patches.scores.mT
+    np.add.at(alignment, (members[:, :, None], members[:, None]), not_affine)
+    _, unfolded = eigh(alignment, subset_by_index=[0, d - 1])
+    stretch = patches.unit_steps @ unfolded[members]
     values, vectors = np.linalg.eigh((stretch.mT @ stretch).mean(axis=0))
     return unfolded @ vectors / np.sqrt(values)
 
 
-def examples(masses: np.ndarray, points: np.ndarray, d: int, barycentres: int, rng: np.random.Generator) -> Examples:
-    """The data, then `barycentres` mixtures of a signal with d of its neighbours.
+def _draw_barycentres(patches: Patches, count: int, rng: np.random.Generator) -> Barycentres:
+    n, size, d = patches.scores.shape
+    centres = np.resize(rng.permutation(n), count)
+    chosen = 1 + np.argsort(rng.random((count, size - 1)), axis=1)[:, :d]
+    corners = np.column_stack([centres, patches.members[centres[:, None], chosen]])
+    return Barycentres(corners, rng.dirichlet(np.ones(d + 1), count))
+
+
+def _widened(barycentres: Barycentres, masses: np.ndarray, data_codes: np.ndarray) -> Barycentres:
+    """Reach a little past each simplex, to cover the edge of the data, but not towards ever sharper signals."""
+    corners, shares = barycentres.corners, barycentres.shares
+    wider = Barycentres(corners, (1 + OVERREACH) * shares - OVERREACH / corners.shape[1])
+    sharpness = (_decoded(wider.mix(data_codes), masses.shape[1:]) ** 2).sum(axis=1)
+    sharpest_of_data = (masses.reshape(len(masses), -1) ** 2).sum(axis=1).max()
+    allowed = sharpness <= 1.1 * sharpest_of_data
+    return Barycentres(corners, np.where(allowed[:, None], wider.shares, shares))
+
+
+def _decoded(some_codes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Flat signals, of which there may be none."""
+    return codes.decode(some_codes, shape).reshape(len(some_codes), prod(shape))
+
+
+def _frames(at: np.ndarray, directions: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The velocities of the signals with the codes `at`, along each of their (n, d, code) `directions`."""
+    steps = STEP * directions.swapaxes(0, 1)
+    differences = [_decoded(at + step, shape) - _decoded(at - step, shape) for step in steps]
+    return np.stack(differences, axis=1) / (2 * STEP)
+
+
+def examples(masses: np.ndarray, points: np.ndarray, d: int, n_barycentres: int, rng: np.random.Generator) -> Examples:
+    """The data, then `n_barycentres` mixtures of a signal with d of its neighbours.
 
     `points` are the transport coordinates of `masses`.
     """
-    n, shape = len(masses), masses.shape[1:]
-    k = min(n - 1, 4 * d + 4)
-    members = np.column_stack([np.arange(n), nearest(EuclideanSpace(points), k)[1]])
-    own = codes.encode(masses)
+    shape = masses.shape[1:]
+    patches = _patches(points, d)
+    data_codes = codes.encode(masses)
+    barycentres = _widened(_draw_barycentres(patches, n_barycentres, rng), masses, data_codes)
+    all_codes = np.vstack([data_codes, barycentres.mix(data_codes)])
 
-    # The mixtures of neighbours that move one cell along each leading singular direction.
-    local = points[members] - points[members].mean(axis=1, keepdims=True)
-    left, values, _ = np.linalg.svd(local, full_matrices=False)
-    recipes = (left[:, :, :d] / np.maximum(values[:, None, :d], 1e-9)).mT
-    directions = np.array([recipe @ own[near] for recipe, near in zip(recipes, members)])
-
-    anchors = np.resize(rng.permutation(n), barycentres)
-    chosen = np.argsort(rng.random((barycentres, k)), axis=1)[:, :d] + 1
-    corners = np.column_stack([anchors, members[anchors[:, None], chosen]])
-    shares = rng.dirichlet(np.ones(d + 1), barycentres)
-
-    # Reach a little past each simplex, to cover the edge of the data, but not towards ever sharper signals.
-    wider = (1 + OVERREACH) * shares - OVERREACH / (d + 1)
-    trial = codes.decode(np.einsum("bc,bcv->bv", wider, own[corners]), shape).reshape(barycentres, masses[0].size)
-    tame = (trial**2).sum(axis=1) <= 1.1 * (masses.reshape(n, -1) ** 2).sum(axis=1).max()
-    shares[tame] = wider[tame]
-
-    def with_mixtures(values: np.ndarray) -> np.ndarray:
-        return np.vstack([values, np.einsum("bc,bcv->bv", shares, values[corners])])
-
-    mixed = with_mixtures(own)
-    homes = np.concatenate([np.arange(n), corners[np.arange(barycentres), shares.argmax(axis=1)]])
-
-    def decoded(values: np.ndarray) -> np.ndarray:
-        return codes.decode(values, shape).reshape(len(values), -1)
-
-    steps = STEP * directions[homes].swapaxes(0, 1)
-    frames = np.stack([decoded(mixed + step) - decoded(mixed - step) for step in steps], axis=1) / (2 * STEP)
-    return Examples(decoded(mixed), frames, mixed, with_mixtures(_unfolded(points, members, left[:, :, :d], recipes)))
+    directions = np.array([steps @ data_codes[near] for steps, near in zip(patches.unit_steps, patches.members)])
+    # A barycentre borrows the directions of its heaviest corner.
+    directions = np.concatenate([directions, directions[barycentres.heaviest_corners]])
+    guide = _unfolded(points, patches)
+    return Examples(
+        signals=_decoded(all_codes, shape),
+        frames=_frames(all_codes, directions, shape),
+        codes=all_codes,
+        guide=np.vstack([guide, barycentres.mix(guide)]),
+    )

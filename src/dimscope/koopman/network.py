@@ -1,12 +1,34 @@
 """The network and barrier that charts and unit-velocity measurements share."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
-from dimscope.checks import InputError
+from dimscope.errors import InputError
+
+# Below this slack the barrier is a straight line.
+LEAST_SLACK = 0.05
+
+
+class Output(NamedTuple):
+    values: Tensor  # (n, outputs)
+    jacobians: Tensor  # (n, outputs, inputs)
+
+
+def _weight_and_bias(layer: Tensor) -> tuple[Tensor, ...]:
+    """A layer's last column is its bias."""
+    return layer.tensor_split([-1], dim=1)
+
+
+def _silu(x: Tensor) -> tuple[Tensor, Tensor]:
+    """The values (n, width) and the derivatives (n, 1, width)."""
+    gate = x.sigmoid()
+    values = x * gate
+    return values, torch.addcmul(gate, values, 1 - gate)[:, None]
 
 
 class Network(torch.nn.Module):
@@ -15,20 +37,18 @@ class Network(torch.nn.Module):
     def __init__(self, inputs: int, width: int, outputs: int, rng: np.random.Generator) -> None:
         super().__init__()
         sizes = (inputs, width, width, outputs)
-        # A layer's last column is its bias.
         drawn = [rng.uniform(-1, 1, (fan_out, fan_in + 1)) / fan_in**0.5 for fan_in, fan_out in pairwise(sizes)]
         self.layers = torch.nn.ParameterList(torch.tensor(layer, dtype=torch.float32) for layer in drawn)
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """The values (n, outputs) and their Jacobians (n, outputs, inputs)."""
-        (first, second, last), (*biases, offset) = zip(*(layer.tensor_split([-1], dim=1) for layer in self.layers))
-        slopes = []
-        for weight, bias in zip((first, second), biases):
-            inner = torch.addmm(bias.T, x, weight.T)
-            gate = inner.sigmoid()
-            x = inner * gate
-            slopes.append(torch.addcmul(gate, x, 1 - gate)[:, None])
-        return torch.addmm(offset.T, x, last.T), ((last * slopes[1]) @ second * slopes[0]) @ first
+    def forward(self, x: Tensor) -> Output:
+        first, first_bias = _weight_and_bias(self.layers[0])
+        second, second_bias = _weight_and_bias(self.layers[1])
+        last, last_bias = _weight_and_bias(self.layers[2])
+        x, first_slopes = _silu(torch.addmm(first_bias.T, x, first.T))
+        x, second_slopes = _silu(torch.addmm(second_bias.T, x, second.T))
+        values = torch.addmm(last_bias.T, x, last.T)
+        jacobians = ((last * second_slopes) @ second * first_slopes) @ first
+        return Output(values, jacobians)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: value.cpu().numpy() for name, value in self.state_dict().items()}
@@ -41,11 +61,15 @@ def barrier(gram: Tensor) -> Tensor:
     start or a step outside the allowed region is led back.
     """
     count = gram.shape[-1]
-    squares = gram.diagonal(dim1=1, dim2=2)
-    cosines = gram.square() / (squares[:, :, None] * squares[:, None] + 1e-20)
-    slack = 1 - count**2 * cosines.triu(1)
-    safe = slack.clamp(min=0.05)
-    return ((safe - slack) / 0.05 - safe.log()).sum(dim=(1, 2)).mean()
+    squared_norms = gram.diagonal(dim1=1, dim2=2)
+    squared_cosines = gram.square() / (squared_norms[:, :, None] * squared_norms[:, None] + 1e-20)
+    slack = 1 - count**2 * squared_cosines.triu(1)
+    clamped = slack.clamp(min=LEAST_SLACK)
+    return ((clamped - slack) / LEAST_SLACK - clamped.log()).sum(dim=(1, 2)).mean()
+
+
+def as_tensor(array: ArrayLike, device: torch.device) -> Tensor:
+    return torch.tensor(array, dtype=torch.float32, device=device)
 
 
 def as_device(name: str) -> torch.device:

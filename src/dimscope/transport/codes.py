@@ -20,16 +20,19 @@ def _matrix_power(matrices: np.ndarray, power: float) -> np.ndarray:
     return vectors * np.maximum(values, 0.05)[:, None] ** power @ vectors.mT
 
 
-def _resample(images: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return np.array([map_coordinates(image, at, order=3) for image, at in zip(images, places)]).reshape(
-        places[:, 0].shape
-    )
+def _resample(images: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The values of each image at its own (2, count) positions."""
+    values = np.empty(positions[:, 0].shape)
+    for i, image in enumerate(images):
+        values[i] = map_coordinates(image, positions[i], order=3)
+    return values
 
 
 def encode(masses: np.ndarray) -> np.ndarray:
     if masses.ndim == 2:
         return line.encode(masses)
-    centre, root = centres(masses), _matrix_power(plane.covariances(masses), 0.5)
+    centre = centres(masses)
+    root = _matrix_power(plane.covariances(masses), 0.5)
     standard = np.indices((SHAPE_SIDE, SHAPE_SIDE)).reshape(2, -1) / PER_DEVIATION - SHAPE_REACH
     shapes = _resample(masses, centre[:, :, None] + root @ standard)
     return np.hstack([centre, root.reshape(-1, 4), shapes / shapes.sum(axis=1, keepdims=True)])
@@ -38,7 +41,8 @@ def encode(masses: np.ndarray) -> np.ndarray:
 def decode(codes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     if len(shape) == 1:
         return line.decode(codes, shape)
-    offsets = np.indices(shape).reshape(2, -1) - codes[:, :2, None]
-    standard = _matrix_power(codes[:, 2:6].reshape(-1, 2, 2), -1) @ offsets
-    images = _resample(codes[:, 6:].reshape(-1, SHAPE_SIDE, SHAPE_SIDE), (standard + SHAPE_REACH) * PER_DEVIATION)
+    centre, root, shapes = np.split(codes, [2, 6], axis=1)
+    offsets = np.indices(shape).reshape(2, -1) - centre[:, :, None]
+    standard = _matrix_power(root.reshape(-1, 2, 2), -1) @ offsets
+    images = _resample(shapes.reshape(-1, SHAPE_SIDE, SHAPE_SIDE), (standard + SHAPE_REACH) * PER_DEVIATION)
     return plane.positive(images.reshape(-1, *shape) + 1e-300)

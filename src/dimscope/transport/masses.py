@@ -4,13 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from dimscope.checks import InputError, as_numbers, refuse_rows
+from dimscope.checks import as_numbers, refuse_rows
+from dimscope.errors import InputError
 
 # Noise may dip below zero, but not by this share of the peak.
 DEEPEST_DIP = 0.5
 # Noise under this share of the peak moves too little mass to matter.
 NEGLIGIBLE_NOISE = 1e-5
-LONG, LONG_ORDER = 100, 10
+# Signals of at least this length have room for differences of a higher order.
+LONG = 100
+LONG_ORDER = 10
+# The median of |z| for a standard normal z.
+NORMAL_MAD = 0.6745
+# A row keeps its background if no more than this share of its mass stands above it.
+LEAST_KEPT_MASS = 0.4
 
 
 def as_signals(data: Any, least: int = 1) -> np.ndarray:
@@ -31,13 +38,18 @@ def as_signals(data: Any, least: int = 1) -> np.ndarray:
     return signals
 
 
-def _each(values: np.ndarray, like: np.ndarray) -> np.ndarray:
-    return values.reshape(-1, *[1] * (like.ndim - 1))
+def _per_row(values: np.ndarray, signals: np.ndarray) -> np.ndarray:
+    """One value for each row, shaped to broadcast against the signals."""
+    return values.reshape(-1, *[1] * (signals.ndim - 1))
+
+
+def _are_long(signals: np.ndarray) -> bool:
+    return signals.ndim == 2 and signals.shape[1] >= LONG
 
 
 def roughness(signals: np.ndarray, stride: int = 1) -> np.ndarray:
-    """High differences, scaled so that white noise keeps its size while smooth shapes and fringes vanish."""
-    order = LONG_ORDER if signals.ndim == 2 and signals.shape[1] >= LONG else min(4, signals.shape[-1] - 1)
+    """High-order differences, scaled so that white noise keeps its size while smooth shapes and fringes vanish."""
+    order = LONG_ORDER if _are_long(signals) else min(4, signals.shape[-1] - 1)
     kernel = np.diff(np.eye(order + 1), order)[:, 0]
     windows = np.lib.stride_tricks.sliding_window_view(signals, len(kernel), axis=-1)
     return np.abs(windows[..., ::stride, :] @ (kernel / np.linalg.norm(kernel)))
@@ -45,40 +57,45 @@ def roughness(signals: np.ndarray, stride: int = 1) -> np.ndarray:
 
 def noise_level(signals: np.ndarray) -> np.ndarray:
     """The standard deviation of each row's background noise."""
-    flat = roughness(signals, 5 if signals[0].size > 500 else 1).reshape(len(signals), -1)
-    level = np.zeros(len(signals))
-    limit = NEGLIGIBLE_NOISE * signals.reshape(len(signals), -1).max(axis=1)
-    noisy = np.count_nonzero(flat > limit[:, None], axis=1) > 0.75 * flat.shape[1]
-    level[noisy] = np.median(flat[noisy], axis=1) / 0.6745
+    n = len(signals)
+    stride = 5 if signals[0].size > 500 else 1
+    differences = roughness(signals, stride).reshape(n, -1)
+    negligible = NEGLIGIBLE_NOISE * signals.reshape(n, -1).max(axis=1, keepdims=True)
+    noisy = np.count_nonzero(differences > negligible, axis=1) > 0.75 * differences.shape[1]
+    level = np.zeros(n)
+    level[noisy] = np.median(differences[noisy], axis=1) / NORMAL_MAD
     return level
 
 
 def cleaned(signals: np.ndarray) -> np.ndarray:
-    """Without the empty stretches' noise, which transport would carry over long distances.
+    """The signals without the noise in their empty stretches, which transport would carry over long distances.
 
     What stays may still dip below zero: clipping it would add mass.
     """
-    level = noise_level(signals)
+    level = _per_row(noise_level(signals), signals)
     if not level.any():
         return signals
     from scipy import ndimage
 
-    axes, reach = tuple(range(1, signals.ndim)), 4 if signals.ndim == 2 else 1
-    filled = ndimage.uniform_filter(signals, 2 * reach + 1, axes=axes) > 2 * _each(level, signals)
-    kept = signals * (ndimage.maximum_filter(filled, 2 * reach + 1, axes=axes) | _each(level == 0, signals))
+    axes = tuple(range(1, signals.ndim))
+    window = 9 if signals.ndim == 2 else 3
+    above_noise = ndimage.uniform_filter(signals, window, axes=axes) > 2 * level
+    support = ndimage.maximum_filter(above_noise, window, axes=axes) | (level == 0)
+    kept = signals * support
     mass = kept.sum(axis=axes, keepdims=True)
-    # A row that is mostly background is no noisy bump, and stays as it is.
-    return np.where(mass > 0.4, kept / np.maximum(mass, 0.4), signals)
+    return np.where(mass > LEAST_KEPT_MASS, kept / np.maximum(mass, LEAST_KEPT_MASS), signals)
 
 
 def renoised(signals: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """With as much noise again as each row seems to hold, to see what that noise does."""
-    level = _each(noise_level(signals), signals)
-    if signals.ndim == 2 and signals.shape[1] >= LONG:
+    """The signals with as much noise again as each seems to hold, to see what that noise does."""
+    level = _per_row(noise_level(signals), signals)
+    if _are_long(signals):
         from scipy.ndimage import median_filter
 
-        # Counting noise follows the signal. The median passes over edges and cusps.
-        local = [median_filter(row, 45) for row in np.pad(roughness(signals), ((0, 0), (LONG_ORDER // 2,) * 2), "edge")]
-        level = np.maximum(level, np.array(local) / 0.6745)
+        # Shot noise grows with the signal, so measure it locally. The median ignores edges and cusps.
+        margin = LONG_ORDER // 2
+        differences = np.pad(roughness(signals), ((0, 0), (margin, margin)), "edge")
+        local = np.array([median_filter(row, 45) for row in differences])
+        level = np.maximum(level, local / NORMAL_MAD)
     noisy = signals + level * rng.standard_normal(signals.shape)
     return noisy / noisy.sum(axis=tuple(range(1, signals.ndim)), keepdims=True)

@@ -12,11 +12,11 @@ from functools import cache
 import numpy as np
 
 MOST_DIMENSIONS = 8
-# What is left over counts as nothing below any of these.
+# A residual below any of these counts as zero.
 RELATIVE_FLOOR = 0.005  # of the first singular value
 CELL_FLOOR = 0.03  # cells; a sharp edge crossing the grid jitters by nearly this much
-NOISE_MARGIN = 1.6  # times what the measured noise leaves over
-# The weakest free direction must stand this far above what is left over.
+NOISE_MARGIN = 1.6  # times the residual of the measured noise
+# The weakest free direction must stand this far above the residual.
 GAP = 5.0
 # Distance from the nearest quadric, in units of the cloud's own spread: on it, and clear of it.
 ON_QUADRIC, OFF_QUADRIC = 0.06, 0.13
@@ -30,7 +30,7 @@ class Doubt(IntEnum):
     NO_FIT = -1
     NO_GAP = -2
     NOT_FREE = -3
-    DROWNED = -4
+    TOO_NOISY = -4
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,32 @@ class Votes:
     thickness: np.ndarray  # near 1 in a filled cloud
     resolution: np.ndarray  # the weakest visible direction, as a share of the strongest
 
+    @classmethod
+    def concatenate(cls, parts: list["Votes"]) -> "Votes":
+        return cls(
+            dimension=np.concatenate([part.dimension for part in parts]),
+            size=np.concatenate([part.size for part in parts]),
+            thickness=np.concatenate([part.thickness for part in parts]),
+            resolution=np.concatenate([part.resolution for part in parts]),
+        )
+
+
+@dataclass(frozen=True)
+class Quadrics:
+    """The two quadrics that fit each cloud best."""
+
+    best_distance: np.ndarray
+    second_distance: np.ndarray
+    is_two_planes: np.ndarray  # of the best
+
 
 def quadratic_terms(d: int) -> int:
     return (d + 1) * (d + 2) // 2
+
+
+def fewest_points(d: int) -> int:
+    """With fewer, a quadratic in d directions leaves too little residual to judge."""
+    return quadratic_terms(d) + d + 3
 
 
 def neighbourhood_size(d: int) -> int:
@@ -56,29 +79,43 @@ def _monomials(x: np.ndarray) -> np.ndarray:
     return padded[:, :, first] * padded[:, :, second]
 
 
-def _largest(residuals: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.linalg.eigvalsh(residuals @ residuals.mT)[:, -1].clip(0))
+def _residual_size(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """The standard deviation, in its strongest direction, of what an orthonormal basis leaves unexplained."""
+    _, size, n_terms = basis.shape
+    residuals = values - basis @ (basis.mT @ values)
+    largest_square = np.linalg.eigvalsh(residuals @ residuals.mT)[:, -1]
+    return np.sqrt(largest_square.clip(0)) / np.sqrt(size - n_terms)
 
 
-def _quadrics(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Taubin's fit: a cloud's distances from its best two quadrics, and whether the best is two planes."""
+def _fit_quadrics(x: np.ndarray) -> Quadrics:
+    """Taubin's fit, which minimises a quadratic's values on a cloud relative to its gradients there."""
     count, size, d = x.shape
     terms = _monomials(x)[:, :, 1:]
+    n_terms = terms.shape[2]
     means = terms.mean(axis=1, keepdims=True)
     # A central difference is the exact gradient of a quadratic.
-    slopes = np.concatenate([(_monomials(x + step) - _monomials(x - step))[:, :, 1:] / 2 for step in np.eye(d)], axis=1)
-    whiten = np.linalg.inv(np.linalg.cholesky(slopes.mT @ slopes + 1e-9 * np.eye(terms.shape[2]))).mT
-    squares, vectors = np.linalg.eigh((scaled := (terms - means) @ whiten).mT @ scaled)
-    best = whiten @ vectors[:, :, :1]
-    form = np.zeros((count, d + 1, d + 1))
-    form[:, *np.triu_indices(d + 1)] = np.concatenate([-means @ best, best], axis=1)[:, :, 0]
-    strengths = np.linalg.svd(form + form.mT, compute_uv=False)
-    return np.sqrt(squares[:, :2].clip(0) * size / (size - terms.shape[2])), strengths[:, 2] < 0.15 * strengths[:, 0]
+    differences = [_monomials(x + step) - _monomials(x - step) for step in np.eye(d)]
+    gradients = np.concatenate(differences, axis=1)[:, :, 1:] / 2
+    factor = np.linalg.cholesky(gradients.mT @ gradients + 1e-9 * np.eye(n_terms))
+    whitening = np.linalg.inv(factor).mT
+    whitened = (terms - means) @ whitening
+    squares, vectors = np.linalg.eigh(whitened.mT @ whitened)
+    best_distance, second_distance = np.sqrt(squares[:, :2].clip(0) * size / (size - n_terms)).T
+
+    # A pair of planes is a quadric whose matrix has rank 2.
+    coefficients = whitening @ vectors[:, :, :1]
+    constant = -means @ coefficients
+    upper = np.zeros((count, d + 1, d + 1))
+    upper[:, *np.triu_indices(d + 1)] = np.concatenate([constant, coefficients], axis=1)[:, :, 0]
+    singular_values = np.linalg.svd(upper + upper.mT, compute_uv=False)
+    is_two_planes = singular_values[:, 2] < 0.15 * singular_values[:, 0]
+    return Quadrics(best_distance, second_distance, is_two_planes)
 
 
 def _flatness(x: np.ndarray) -> np.ndarray:
     """The last singular value over the first, for the first point of each cloud and its few nearest."""
-    order = np.argsort(((x - x[:, :1]) ** 2).sum(axis=2), axis=1)[:, : x.shape[2] + 3]
+    squared_distances = ((x - x[:, :1]) ** 2).sum(axis=2)
+    order = np.argsort(squared_distances, axis=1)[:, : x.shape[2] + 3]
     near = np.take_along_axis(x, order[:, :, None], axis=1)
     values = np.linalg.svd(near - near.mean(axis=1, keepdims=True), compute_uv=False)
     return values[:, -1] / np.maximum(values[:, 0], 1e-300)
@@ -86,43 +123,63 @@ def _flatness(x: np.ndarray) -> np.ndarray:
 
 @cache
 def _filled_flatness(size: int, d: int) -> float:
-    return float(np.median(_flatness(np.random.default_rng(0).standard_normal((200, size, d)))))
+    clouds = np.random.default_rng(0).standard_normal((200, size, d))
+    return float(np.median(_flatness(clouds)))
 
 
-def _test(clouds: np.ndarray, noise: np.ndarray, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The verdicts on d, the clouds' thickness, and the resolution."""
-    size = clouds.shape[1]
+def _free_directions(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How many of each cloud's d coordinates are free (d, d - 1 or a doubt), and its thickness."""
+    _, size, d = x.shape
+    quadrics = _fit_quadrics(x)
+    free = quadrics.best_distance > OFF_QUADRIC
+    on_one_quadric = (quadrics.best_distance < ON_QUADRIC) & (quadrics.second_distance > OFF_QUADRIC)
+    constrained = on_one_quadric & ~quadrics.is_two_planes
+    dimension = np.select([free, constrained], [d, d - 1], Doubt.NOT_FREE)
+    thickness = np.where(free, _flatness(x) / _filled_flatness(size, d), 1)
+    return dimension, thickness
+
+
+def _try_dimension(clouds: np.ndarray, noise: np.ndarray, d: int) -> Votes:
+    """The vote of each cloud on d. `clouds` and `noise` have the shape (count, size, coordinates)."""
+    count, size, _ = clouds.shape
     clouds = clouds - clouds.mean(axis=1, keepdims=True)
     squares, directions = np.linalg.eigh(clouds @ clouds.mT)
-    values = np.sqrt(squares[:, ::-1].clip(1e-300) / (size - 1))
+    deviations = np.sqrt(squares[:, ::-1].clip(1e-300) / (size - 1))
+    strongest, weakest = deviations[:, 0], deviations[:, d - 1]
     x = directions[:, :, -d:] * np.sqrt(size)
-    basis = np.linalg.qr(_monomials(x))[0]
-    left, hiss = (_largest(y - basis @ (basis.mT @ y)) / np.sqrt(size - quadratic_terms(d)) for y in (clouds, noise))
-    floor = np.maximum(np.maximum(RELATIVE_FLOOR * values[:, 0], CELL_FLOOR), NOISE_MARGIN * hiss)
-    clear = (values[:, d - 1] >= GAP * left) & (values[:, d - 1] > floor)
-    verdicts = np.where(left > floor, Doubt.NO_FIT, np.where(clear, d, Doubt.NO_GAP))
-    verdicts[(verdicts == Doubt.NO_GAP) & (values[:, 0] < GAP * floor)] = Doubt.DROWNED
-    thickness = np.ones(len(clouds))
-    if d > 1 and (fits := verdicts == d).any():
-        distances, planes = _quadrics(x[fits])
-        free = distances[:, 0] > OFF_QUADRIC
-        bound = (distances[:, 0] < ON_QUADRIC) & (distances[:, 1] > OFF_QUADRIC) & ~planes
-        verdicts[fits] = np.where(free, d, np.where(bound, d - 1, Doubt.NOT_FREE))
-        thickness[fits] = np.where(free, _flatness(x[fits]) / _filled_flatness(size, d), 1)
-    return verdicts, thickness, floor / values[:, 0]
+
+    quadratics = np.linalg.qr(_monomials(x)).Q
+    residual = _residual_size(clouds, quadratics)
+    noise_residual = _residual_size(noise, quadratics)
+    floor = np.maximum(RELATIVE_FLOOR * strongest, CELL_FLOOR)
+    floor = np.maximum(floor, NOISE_MARGIN * noise_residual)
+
+    no_fit = residual > floor
+    clear_gap = (weakest >= GAP * residual) & (weakest > floor)
+    too_noisy = strongest < GAP * floor
+    dimension = np.select([no_fit, clear_gap, too_noisy], [Doubt.NO_FIT, d, Doubt.TOO_NOISY], Doubt.NO_GAP)
+    thickness = np.ones(count)
+    fits = dimension == d
+    if d > 1 and fits.any():
+        dimension[fits], thickness[fits] = _free_directions(x[fits])
+    return Votes(dimension, np.full(count, size), thickness, resolution=floor / strongest)
 
 
 def vote(points: np.ndarray, noise: np.ndarray, members: np.ndarray, least_size: int) -> Votes:
     """Try d = 1, 2, ... at each point. members[i] is point i and its neighbours, nearest first."""
     n, available = members.shape
-    votes = Votes(np.full(n, Doubt.NO_FIT), np.zeros(n, int), np.ones(n), np.ones(n))
+    votes = Votes(
+        dimension=np.full(n, Doubt.NO_FIT), size=np.zeros(n, int), thickness=np.ones(n), resolution=np.ones(n)
+    )
     for d in range(1, MOST_DIMENSIONS + 1):
         size = min(max(neighbourhood_size(d), least_size), available)
-        if size < quadratic_terms(d) + d + 3:
+        undecided = np.flatnonzero(votes.dimension == Doubt.NO_FIT)
+        if size < fewest_points(d) or not len(undecided):
             break
-        rows = np.flatnonzero(votes.dimension == Doubt.NO_FIT)
-        if len(rows):
-            verdicts = _test(points[members[rows, :size]], noise[members[rows, :size]], d)
-            votes.dimension[rows], votes.thickness[rows], votes.resolution[rows] = verdicts
-            votes.size[rows] = size
+        clouds = members[undecided, :size]
+        trial = _try_dimension(points[clouds], noise[clouds], d)
+        votes.dimension[undecided] = trial.dimension
+        votes.size[undecided] = trial.size
+        votes.thickness[undecided] = trial.thickness
+        votes.resolution[undecided] = trial.resolution
     return votes

@@ -6,7 +6,7 @@ shifted by the gap between its centres of mass. The plan stays the same, and the
 
 import numpy as np
 
-from dimscope.checks import InputError
+from dimscope.errors import InputError
 from dimscope.parallel import map_threads
 
 TOLERANCE = 1e-6
@@ -18,12 +18,15 @@ FAINTEST = 1e-13
 
 
 class NotConverged(InputError):
-    pass
+    """The blur is too small for the distance that some mass has to travel."""
 
 
 def centres(images: np.ndarray) -> np.ndarray:
     """(n, 2) centres of mass, as row and column."""
-    return np.column_stack([images.sum(axis=3 - axis) @ np.arange(images.shape[axis]) for axis in (1, 2)])
+    _, height, width = images.shape
+    rows = images.sum(axis=2) @ np.arange(height)
+    columns = images.sum(axis=1) @ np.arange(width)
+    return np.column_stack([rows, columns])
 
 
 def _kernels(size: int, shifts: np.ndarray, blur: float) -> np.ndarray:
@@ -31,28 +34,34 @@ def _kernels(size: int, shifts: np.ndarray, blur: float) -> np.ndarray:
     return np.exp(-np.minimum(gaps * gaps / blur, 300))
 
 
+def _nowhere_zero(images: np.ndarray) -> np.ndarray:
+    return (images + FAINTEST) / (1 + FAINTEST * images[0].size)
+
+
 def _solve(sources: np.ndarray, targets: np.ndarray, blur: float, tolerance: float) -> np.ndarray:
-    sources, targets = ((each + FAINTEST) / (1 + FAINTEST * each[0].size) for each in (sources, targets))
-    height, width = sources.shape[1:]
+    """Sinkhorn's iteration for the plan diag(u) K diag(v), where K v = vertical @ v @ horizontal.T."""
+    sources, targets = _nowhere_zero(sources), _nowhere_zero(targets)
+    _, height, width = sources.shape
     shifts = centres(targets) - centres(sources)
-    down, across = _kernels(height, shifts[:, 0], blur), _kernels(width, shifts[:, 1], blur)
-    down_back, across_back = down.transpose(0, 2, 1).copy(), across.transpose(0, 2, 1).copy()
-    right = np.sqrt(targets)
+    vertical = _kernels(height, shifts[:, 0], blur)
+    horizontal = _kernels(width, shifts[:, 1], blur)
+    vertical_t, horizontal_t = vertical.mT.copy(), horizontal.mT.copy()
+    v = np.sqrt(targets)
     with np.errstate(all="ignore"):
-        reach = down @ right @ across_back + TINY
-        for round_ in range(1, MOST_ROUNDS):
-            left = sources / reach
-            right = targets / (down_back @ left @ across + TINY)
-            reach = down @ right @ across_back + TINY
-            if not round_ % CHECK_EVERY:
-                error = np.abs(left * reach - sources).sum(axis=(1, 2)).max()
-                if not error > tolerance:
+        kv = vertical @ v @ horizontal_t + TINY
+        for iteration in range(1, MOST_ROUNDS):
+            u = sources / kv
+            v = targets / (vertical_t @ u @ horizontal + TINY)
+            kv = vertical @ v @ horizontal_t + TINY
+            if iteration % CHECK_EVERY == 0:
+                error = np.abs(u * kv - sources).sum(axis=(1, 2)).max()
+                if error <= tolerance or np.isnan(error):
                     break
     if not error <= tolerance:
         raise NotConverged("transport between these images did not converge")
-    rows = (down * np.arange(height)) @ right @ across_back
-    columns = down @ right @ (across_back * np.arange(width)[:, None])
-    return np.stack([rows, columns], axis=1) / reach[:, None]
+    rows = (vertical * np.arange(height)) @ v @ horizontal_t
+    columns = vertical @ v @ (horizontal_t * np.arange(width)[:, None])
+    return np.stack([rows, columns], axis=1) / kv[:, None]
 
 
 def maps(images: np.ndarray, pairs: np.ndarray, blur: float, tolerance: float = TOLERANCE) -> np.ndarray:
@@ -60,11 +69,10 @@ def maps(images: np.ndarray, pairs: np.ndarray, blur: float, tolerance: float = 
 
     `pairs` holds the numbers of a source and a target; `blur` is the entropic weight in square pixels.
     """
-    batches = np.array_split(pairs, min(len(pairs), 1 + len(pairs) * images[0].size // BATCH_PIXELS))
-    return np.concatenate(
-        map_threads(
-            lambda batch: _solve(images[batch[:, 0]], images[batch[:, 1]], blur, tolerance),
-            batches,
-            "transport",
-        )
-    )
+
+    def solve(batch: np.ndarray) -> np.ndarray:
+        sources, targets = batch.T
+        return _solve(images[sources], images[targets], blur, tolerance)
+
+    n_batches = min(len(pairs), 1 + len(pairs) * images[0].size // BATCH_PIXELS)
+    return np.concatenate(map_threads(solve, np.array_split(pairs, n_batches), "transport"))
