@@ -1,0 +1,88 @@
+"""The settings that say how a source is read: keys of the config and of `load`, and flags of the command.
+
+The workflow's launcher imports this module, so it loads no numerics.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dimscope.defaults import METRIC
+from dimscope.errors import InputError
+from dimscope.io.formats import FORMATS
+from dimscope.schema import setting
+
+METRICS = (
+    "braycurtis canberra chebyshev cityblock correlation cosine dice euclidean hamming jaccard jensenshannon "
+    "mahalanobis minkowski precomputed rogerstanimoto russellrao seuclidean sokalsneath sqeuclidean yule"
+).split()
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    """None means unset, which differs from false: what is unset is found from the file, or checked for."""
+
+    verify: dict[str, dict[str, Any]] | None = setting(
+        "Checks by file name; `*` and `?` match several files.",
+        type="object",
+        additionalProperties={
+            "type": "object",
+            "additionalProperties": False,
+            "properties": {
+                "sha256": {"description": "The file's SHA-256.", "type": "string", "pattern": "^[0-9a-fA-F]{64}$"},
+                "unpacked_bytes": {"description": "Its size once unpacked.", "type": "integer"},
+            },
+        },
+    )
+    format: str | None = setting(
+        "Needed only where the file's name does not tell, as for an edge list.", enum=list(FORMATS)
+    )
+    member: str | None = setting("The sheet, array or archived file to read, where there are several.", type="string")
+    delimiter: str | None = setting(
+        "The character between values. By default it is found from the file.", type="string", minLength=1, maxLength=1
+    )
+    decimal: str | None = setting("The decimal mark. By default it is found from the file.", enum=[".", ","])
+    header: bool | None = setting(
+        "Whether a row names the columns. By default it is found from the file.", type="boolean"
+    )
+    columns: str | list[str | float] | None = setting(
+        "A list of names, or a regular expression for whole names. By default, all numeric columns "
+        "but identifiers, labels and row numbers.",
+        type=["string", "array"],
+        items={"type": ["string", "number"]},
+        minItems=1,
+    )
+    row_names: str | int | None = setting(
+        "The column that names the rows. By default, the first left-out one with no repeats.",
+        type=["string", "integer"],
+    )
+    missing: list[float | str] | None = setting(
+        "Codes for a missing value, besides empty cells, NA, NaN and NULL. Such rows are dropped.",
+        type="array",
+        items={"type": ["number", "string"]},
+    )
+    where: dict[str, Any] | None = setting(
+        "Keep only the rows that match, as in `{country: [GB, IE], wave: 2, age: {min: 18, max: 99}}`.",
+        type="object",
+        additionalProperties={
+            "type": ["string", "number", "boolean", "array", "object"],
+            "items": {"type": ["string", "number", "boolean"]},
+            "additionalProperties": False,
+            "properties": {"min": {"type": "number"}, "max": {"type": "number"}},
+        },
+    )
+    standardise: bool | None = setting(
+        "Scale each column to unit variance. Unset means no, but a column that swamps the distances is then an error.",
+        type="boolean",
+    )
+    weights: str | int | None = setting(
+        "The column that holds each row's weight in the spread.", type=["string", "integer"]
+    )
+    metric: str | None = setting(
+        f"A metric of SciPy's `cdist`, by default `{METRIC}`; or `precomputed` for a distance matrix.", enum=METRICS
+    )
+
+    def refuse(self, keys: tuple[str, ...], what: str) -> None:
+        """Raise if any of these keys asks for something, since they do not apply to `what`."""
+        for key in keys:
+            if getattr(self, key):
+                raise InputError(f"`{key}` does not apply to {what}")
