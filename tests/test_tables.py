@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import dimscope as ds
 from dimscope.datasets import dice
-from dimscope.io.prepare import prepare
 
 VALUES = np.round(np.random.default_rng(5).normal(3, 2, (30, 4)), 4)
 FRAME = pd.DataFrame(VALUES, columns=["größe", "b", "c c", "d"])
@@ -17,7 +17,7 @@ EUROPEAN = FRAME.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n"
 def load(tmp_path):
     def load(content, name="table.csv", **settings):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return prepare([tmp_path / name], settings)
+        return ds.load(tmp_path / name, **settings)
 
     return load
 
@@ -70,7 +70,7 @@ def test_gzip(load):
 
 def test_what_is_left_out_is_named_and_names_the_rows(load):
     data = load("n,who,a,b,c,d,label\n" + lines("{n},p{n},{row},1\n"))
-    assert data.record["left_out"] == {"n": "row numbers", "who": "text", "label": "a label"}
+    assert data.provenance.left_out == {"n": "row numbers", "who": "text", "label": "a label"}
     assert list(data.names[:2]) == ["p1", "p2"]
 
 
@@ -79,7 +79,7 @@ def test_dropped_rows_are_counted_by_reason(load):
     data = load(text, missing=[-9, "skip"], where={"g": "x"})
     assert data.values.tolist() == [[1, 2], [3, 1], [2, 4], [1, 1]]
     assert data.names.tolist() == [1, 5, 7, 8]
-    assert data.record["dropped_rows"] == {"outside the row filter": 1, "with a missing value": 3}
+    assert data.provenance.dropped_rows == {"outside the row filter": 1, "with a missing value": 3}
 
 
 def test_thousands_marks(load):
@@ -112,12 +112,12 @@ def test_a_bad_table_is_refused_with_the_file_and_the_cause(load, content, setti
 def test_a_swamping_column_stops_the_run_unless_the_user_has_chosen(real_data):
     file = real_data / "big5-2014.csv"
     with pytest.raises(ValueError, match=r"'age' swamps.*`columns`.*`standardise`"):
-        prepare([file], {})
-    np.testing.assert_allclose(prepare([file], {"standardise": True}).values.std(axis=0), 1)
+        ds.load(file)
+    np.testing.assert_allclose(ds.load(file, standardise=True).values.std(axis=0), 1)
 
 
 def test_rendered_dice_resemble_the_real_ones(real_data, rng):
-    real = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}}).values
+    real = ds.load(real_data / "snakeeyes_test.dat.gz", where={"label": 1}).values
     rendered = dice.simulate(rng, 5000)
     assert rendered.mean() == pytest.approx(real.mean(), rel=0.002)
     assert np.abs(rendered.mean(axis=0) - real.mean(axis=0)).mean() < 2.5
@@ -131,7 +131,7 @@ def test_missing_codes_in_quotes_in_float32_and_in_a_range_filter(load):
 def test_empty_rows_are_counted_and_keep_the_numbering(load):
     data = load("a,b\n1,2\n,\n2,1\n")
     assert data.names.tolist() == [1, 3]
-    assert "Skipped 1 row" in data.record["notes"][0]
+    assert "Skipped 1 row" in data.notes[0]
 
 
 def test_one_column_of_decimal_commas_and_booleans(load):
@@ -140,4 +140,4 @@ def test_one_column_of_decimal_commas_and_booleans(load):
 
 
 def test_two_dominant_columns_are_named(load):
-    assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).record["notes"][0]
+    assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).notes[0]

@@ -1,23 +1,10 @@
-"""The Snake-Eyes dice of Nicolau Werneck: their file format, and a model that renders them."""
+"""The Snake-Eyes dice of Nicolau Werneck: a model that renders them."""
 
 import numpy as np
 
-from dimscope.checks import InputError
-
 SIDE = 20
-RECORD_BYTES = 1 + SIDE * SIDE
 HALF_WIDTH = 3.5
 EDGE_SOFTNESS = 0.157
-
-
-def decode(content: bytes) -> tuple[np.ndarray, np.ndarray]:
-    """The labels (sums of the faces) and the images of an unpacked shard."""
-    if len(content) % RECORD_BYTES:
-        raise InputError(f"it is not made of {RECORD_BYTES}-byte Snake-Eyes records")
-    records = np.frombuffer(content, np.uint8).reshape(-1, RECORD_BYTES)
-    for record in np.flatnonzero((records[:, 0] < 1) | (records[:, 0] > 12))[:1]:
-        raise InputError(f"record {record + 1} has the label {records[record, 0]}, which no dice can show")
-    return records[:, 0], records[:, 1:].reshape(-1, SIDE, SIDE)
 
 
 def render(x: np.ndarray, y: np.ndarray, angle: np.ndarray) -> np.ndarray:

@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dimscope.checks import InputError
+from dimscope.errors import InputError
 
 BLANKS = ["", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "<na>", ".", "?"]
 GROUPING = "['’ \u00a0\u202f]"
+NUMERIC_SHARE = 0.3  # of a column's filled cells; with fewer numbers it is text
 
 
 def _number_pattern(decimal: str) -> str:
@@ -47,6 +48,49 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
     return "."
 
 
+def _matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
+
+
+def _among(texts: pa.Array, words: list[str]) -> np.ndarray:
+    """In any letter case."""
+    lower = pa.array([word.lower() for word in words])
+    return pc.is_in(pc.utf8_lower(texts), lower).to_numpy(zero_copy_only=False)
+
+
+def _floats(texts: pa.Array, numeric: np.ndarray, decimal: str) -> np.ndarray:
+    """NaN for a text that is not `numeric`."""
+    group = "," if decimal == "." else "."
+    plain = pc.if_else(numeric, texts, None)
+    for old, new in ((f"{GROUPING}|[{group}]", ""), (",", "."), ("−", "-"), (r"^\+", "")):
+        plain = pc.replace_substring_regex(plain, old, new)
+    return plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _parsed(cells: pa.ChunkedArray, name: str, decimal: str, missing: list[str]) -> np.ndarray | None:
+    """Most columns repeat their values, so each distinct text is read once; `codes` lead back to the rows."""
+    coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
+    texts = pc.utf8_trim_whitespace(coded.dictionary.fill_null(""))
+    codes = coded.indices.to_numpy()
+
+    blank = _among(texts, BLANKS + missing)
+    numeric = _matching(texts, NUMBER[decimal]) & ~blank
+    stray = ~(blank | numeric)[codes]
+    if not stray.any():
+        return _floats(texts, numeric, decimal)[codes]
+    if np.all(blank | _among(texts, ["true", "false"])):
+        return np.where(blank, np.nan, _among(texts, ["true"]))[codes]
+
+    dressed = _matching(texts, _DRESSED) & ~_matching(texts, _DOTTED_DATE) & ~blank
+    if (numeric | dressed)[codes].sum() < NUMERIC_SHARE * (~blank[codes]).sum():
+        return None
+    row = int(stray.argmax())
+    raise InputError(
+        f"column {name!r} holds numbers, but row {row + 1} has {texts[codes[row]].as_py()!r}. "
+        "Correct it, list it under `missing`, or choose `columns` without this one"
+    )
+
+
 def to_numbers(cells: pa.ChunkedArray, name: str, decimal: str, missing: list[str]) -> np.ndarray | None:
     """Floats, with NaN for a missing value; None for a column of text. A mixture is an error."""
     if pa.types.is_temporal(cells.type) or pa.types.is_nested(cells.type) or pa.types.is_binary(cells.type):
@@ -56,36 +100,4 @@ def to_numbers(cells: pa.ChunkedArray, name: str, decimal: str, missing: list[st
     if decimal == "." or not pa.types.is_string(cells.type):
         with suppress(pa.ArrowInvalid):
             return cells.cast(pa.float64(), safe=False).to_numpy()
-
-    # Most columns repeat their values, so each distinct one is read once.
-    coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
-    texts, codes = pc.utf8_trim_whitespace(coded.dictionary.fill_null("")), coded.indices.to_numpy()
-
-    def flags(test: pa.Array) -> np.ndarray:
-        return test.to_numpy(zero_copy_only=False)
-
-    blank = flags(pc.is_in(pc.utf8_lower(texts), pa.array(BLANKS + [code.lower() for code in missing])))
-    numeric = flags(pc.match_substring_regex(texts, NUMBER[decimal])) & ~blank
-    stray = ~(blank | numeric)[codes]
-    lower = pc.utf8_lower(texts)
-    if stray.any() and np.all(blank | flags(pc.is_in(lower, pa.array(["true", "false"])))):
-        return np.where(blank, np.nan, flags(pc.equal(lower, "true")))[codes]
-    if stray.any():
-        numberlike = (flags(pc.match_substring_regex(texts, _DRESSED)) & ~blank) | numeric
-        numberlike &= ~flags(pc.match_substring_regex(texts, _DOTTED_DATE)) | numeric
-        if numberlike[codes].sum() < 0.3 * (~blank[codes]).sum():
-            return None
-        row = int(stray.argmax())
-        raise InputError(
-            f"column {name!r} holds numbers, but row {row + 1} has {texts[codes[row]].as_py()!r}. "
-            "Correct it, list it under `missing`, or choose `columns` without this one"
-        )
-    plain = pc.if_else(numeric, texts, None)
-    for old, new in (
-        (f"{GROUPING}|[{',' if decimal == '.' else '.'}]", ""),
-        (",", "."),
-        ("−", "-"),
-        (r"^\+", ""),
-    ):
-        plain = pc.replace_substring_regex(plain, old, new)
-    return plain.cast(pa.float64()).to_numpy(zero_copy_only=False)[codes]
+    return _parsed(cells, name, decimal, missing)

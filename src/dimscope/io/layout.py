@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
-
-from dimscope.checks import InputError
+from dimscope.errors import InputError
 from dimscope.io.cells import is_blank, is_number
+from dimscope.io.labels import are_labels
 
 HEAD_ROWS = 200
+GUESSED_HEADER = "The first row was read as column names; set `header: false` if it is data."
+SKIPPED_UNITS = "The row under the header holds no numbers, and was taken for units."
 
 
 @dataclass(frozen=True)
@@ -18,46 +19,45 @@ class Layout:
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class Head:
+    """The first rows of a table, and what can be told of its shape from them."""
+
+    rows: list[list[str]]
+    width: int
+    full: list[int]  # the rows that have this width and are not empty
+    body: list[list[str]]  # the lower half of those, which is surely data
+    numeric: list[int]  # the columns that hold mostly numbers there
+
+    def is_data(self, r: int) -> bool:
+        cells = [self.rows[r][c] for c in self.numeric if not is_blank(self.rows[r][c])]
+        return bool(cells) and all(map(is_number, cells))
+
+    def is_heading(self, r: int) -> bool:
+        """Unlike a title, it is about as wide as the table and about half filled."""
+        row = self.rows[r]
+        filled_enough = 2 * _filled(row) >= min(self.width + 1, 2 * len(self.numeric) or self.width)
+        return filled_enough and abs(len(row) - self.width) <= 1
+
+    def full_rows_from(self, start: int) -> list[list[str]]:
+        return [self.rows[r] for r in self.full if r >= start]
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
 def usual_width(rows: list[list[str]]) -> int:
     """Rows with numbers decide, and of equally common widths the lowest in the file."""
-    filled = [row for row in rows if any(map(is_number, row))] or [row for row in rows if any(row)]
-    return Counter(map(len, reversed(filled))).most_common(1)[0][0] if filled else 0
+    deciding = [row for row in rows if any(map(is_number, row))] or [row for row in rows if any(row)]
+    if not deciding:
+        return 0
+    [(width, _)] = Counter(map(len, reversed(deciding))).most_common(1)
+    return width
 
 
-def _are_labels(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
-    """Whether a row of numbers names the columns, as pandas' 0, 1, 2 or a spectrum's wavelengths do."""
-
-    named = [c for c in numeric if row[c]]
-    if [row[c] for c in named] == [str(c) for c in range(len(named))] and len(named) > 2:
-        return True
-    if len(below) < 3 or not named:
-        return False
-    if not row[0] and all(cells[0] for cells in below) and len({cells[0] for cells in below}) == len(below):
-        return not any("." in cells[0] for cells in below)  # the empty corner over an index
-
-    def number(cell: str) -> float:
-        try:
-            return float(cell.replace(",", "."))
-        except ValueError:
-            return np.nan
-
-    table = np.array([[number(cells[c]) for c in named] for cells in [row, *below]])
-    top, rest = table[0], table[1:]
-    if np.array_equal(top, np.arange(len(top))):
-        return bool(np.any(rest % 1 > 0))
-    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-    apart = len(top) > 1 and len(rest) > 10 and np.all((top > 2 * high - low) | (top < 2 * low - high))
-    steps = np.diff(table)
-    ordered = np.all(steps > 0, axis=1) | np.all(steps < 0, axis=1)
-    if len(top) < 3 or not ordered[0] or ordered[1:].mean() > 0.5:
-        return bool(apart)
-    even = np.ptp(steps[0]) < 1e-6 * abs(steps[0, 0])
-    return bool(apart or len(top) >= 12 or (even and (len(top) > 5 or np.any(rest % 1 > 0))))
-
-
-def find_layout(head: list[list[str]], header: bool | None) -> Layout:
-    """Skip titles and empty rows, and tell a header from data. `header` overrules the last step."""
-    rows = [[cell.strip() for cell in row] for row in head]
+def _survey(first_rows: list[list[str]]) -> Head:
+    rows = [[cell.strip() for cell in row] for row in first_rows]
     width = usual_width(rows)
     full = [r for r, row in enumerate(rows) if len(row) == width and any(row)]
     if not full:
@@ -66,49 +66,66 @@ def find_layout(head: list[list[str]], header: bool | None) -> Layout:
         raise InputError("it holds no rows below its header")
     body = [rows[r] for r in full[-max(1, len(full) // 2) :]]
     numeric = [c for c in range(width) if 2 * sum(is_number(row[c]) for row in body) > len(body)]
+    return Head(rows, width, full, body, numeric)
 
-    def is_data(row: list[str]) -> bool:
-        cells = [row[c] for c in numeric if not is_blank(row[c])]
-        return bool(cells) and all(map(is_number, cells))
 
-    def is_heading(row: list[str]) -> bool:
-        return (
-            2 * sum(map(bool, row)) >= min(width + 1, 2 * len(numeric) or width) and width - 1 <= len(row) <= width + 1
-        )
+def _first_data_row(head: Head) -> int:
+    for r in head.full:
+        if head.is_data(r) and 2 * _filled(head.rows[r]) > len(head.numeric):
+            return r
+    return head.full[-1] if head.numeric else head.full[0] + 1
 
-    # The header is the first row of names; a row of text further down is an error in the data.
-    first = next(
-        (r for r in full if is_data(rows[r]) and 2 * sum(map(bool, rows[r])) > len(numeric)),
-        full[-1] if numeric else full[0] + 1,
-    )
-    headings = [r for r in range(first) if is_heading(rows[r])]
-    widest = max((sum(map(bool, rows[r][1:])) for r in headings), default=0)
-    top = next((r for r in headings[:: 1 if width > 2 else -1] if sum(map(bool, rows[r][1:])) == widest), None)
-    notes = []
-    below = [rows[r] for r in full if r > first]
-    if header is False:
-        top = None
-    elif top is None and (header or _are_labels(rows[first], below, numeric)):
-        top = first
-        notes.append("The first row was read as column names; set `header: false` if it is data.")
-    if top is None:
-        return Layout(
-            next(r for r in full if r == first or is_data(rows[r])), [str(c + 1) for c in range(width)], notes
-        )
 
-    names = rows[top][:width] if not any(rows[top][width:]) else rows[top]
-    if len(names) == width - 1:
-        # A delimiter ends each row, or R has left out the name of its row names.
-        leading = [row[0] for row in [rows[first], *below]]
-        if not any(row[-1] for row in body):
-            names = [*names, ""]
-        elif len(set(leading)) == len(leading) and (width > 2 or 0 not in numeric):
-            names = ["", *names]
-    if len(names) != width:
-        raise InputError(f"the header has {len(names)} names, but the rows have {width} values")
-    if header is None and top != first and sum(map(is_number, names)) > max(2, len(numeric) / 2):
-        notes.append("The first row was read as column names; set `header: false` if it is data.")
-    under = rows[top + 1] if top + 1 < first else []
-    if len(under) == width and not any(map(is_number, under)) and not all(map(is_blank, under)):
-        return Layout(top + 2, names, [*notes, "The row under the header holds no numbers, and was taken for units."])
+def _heading_above(head: Head, first: int) -> int | None:
+    """The first of the fullest rows of names; a row of text further down is an error in the data."""
+    headings = [r for r in range(first) if head.is_heading(r)]
+    if head.width <= 2:  # a title is as wide as such a table, so the last one counts
+        headings.reverse()
+    return max(headings, key=lambda r: _filled(head.rows[r][1:]), default=None)
+
+
+def _names(head: Head, top: int, first: int) -> list[str]:
+    """The names in row `top`, one for each column."""
+    row = head.rows[top]
+    names = row if any(row[head.width :]) else row[: head.width]
+    if len(names) == head.width - 1:
+        if not any(cells[-1] for cells in head.body):  # a delimiter ends each row
+            return [*names, ""]
+        leading = [cells[0] for cells in [head.rows[first], *head.full_rows_from(first + 1)]]
+        if len(set(leading)) == len(leading) and (head.width > 2 or 0 not in head.numeric):
+            return ["", *names]  # R leaves out the name of its row names
+    if len(names) != head.width:
+        raise InputError(f"the header has {len(names)} names, but the rows have {head.width} values")
+    return names
+
+
+def _holds_units(row: list[str], width: int) -> bool:
+    return len(row) == width and not any(map(is_number, row)) and not all(map(is_blank, row))
+
+
+def _under_heading(head: Head, top: int, first: int, header: bool | None) -> Layout:
+    names = _names(head, top, first)
+    mostly_numbers = sum(map(is_number, names)) > max(2, len(head.numeric) / 2)
+    notes = [GUESSED_HEADER] if header is None and mostly_numbers else []
+    if top + 1 < first and _holds_units(head.rows[top + 1], head.width):
+        return Layout(top + 2, names, [*notes, SKIPPED_UNITS])
     return Layout(top + 1, names, notes)
+
+
+def _without_header(head: Head, first: int) -> Layout:
+    start = next(r for r in head.full if r == first or head.is_data(r))
+    return Layout(start, [str(c + 1) for c in range(head.width)], [])
+
+
+def find_layout(first_rows: list[list[str]], header: bool | None) -> Layout:
+    """Skip titles and empty rows, and tell a header from data. `header` overrules the last step."""
+    head = _survey(first_rows)
+    first = _first_data_row(head)
+    if header is False:
+        return _without_header(head, first)
+    top = _heading_above(head, first)
+    if top is not None:
+        return _under_heading(head, top, first, header)
+    if header or are_labels(head.rows[first], head.full_rows_from(first + 1), head.numeric):
+        return Layout(first + 1, _names(head, first, first), [GUESSED_HEADER])
+    return _without_header(head, first)

@@ -1,43 +1,45 @@
 """A distance matrix that was saved as a table, with or without labels."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from dimscope.checks import InputError
+from dimscope.errors import InputError
 from dimscope.io.cells import to_numbers
-from dimscope.io.columns import texts, without_filler
+from dimscope.io.filler import without_filler
 from dimscope.io.rows import Rows
 from dimscope.io.table import Table
 
 
-def is_square(table: Table) -> bool:
+def _is_square(table: Table) -> bool:
     """With a column of labels or without. A distance matrix starts with 0, which tells them from a header."""
     table = without_filler(table)
-    extra = len(table.columns) - len(table.columns[0])
-    corner = to_numbers(table.columns[extra][:1], "", table.decimal, []) if extra in (0, 1) else None
+    label_columns = len(table.columns) - table.n_rows
+    if label_columns not in (0, 1):
+        return False
+    corner = to_numbers(table.columns[label_columns][:1], "", table.decimal, [])
     return corner is not None and abs(corner[0]) < 1e-4
+
+
+def square_reading(table: Table, read_with_header: Callable[[bool], Table]) -> Table:
+    """Labels that are numbers look like distances. A reading that is square with no labels comes first."""
+    if table.names[0] != "0" and _is_square(table):
+        return table
+    readings = map(read_with_header, (False, True))
+    return next(filter(_is_square, readings), table)
 
 
 def matrix_rows(table: Table) -> Rows:
     table = without_filler(table)
-    n = len(table.columns[0])
-    if len(table.columns) - n not in (0, 1):
-        raise InputError(
-            f"a distance matrix must be square, but this has {n:,} rows and {len(table.columns):,} columns"
-        )
+    n, width = table.n_rows, len(table.columns)
+    label_columns = width - n
+    if label_columns not in (0, 1):
+        raise InputError(f"a distance matrix must be square, but this has {n:,} rows and {width:,} columns")
     values = np.empty((n, n))
-    for row, name, column in zip(values, table.names[-n:], table.columns[-n:]):
-        if (numbers := to_numbers(column, name, table.decimal, [])) is None:
-            raise InputError(f"column {name!r} of the distance matrix holds text")
+    for row, place in zip(values, range(label_columns, width)):
+        numbers = table.numbers(place)
+        if numbers is None:
+            raise InputError(f"column {table.names[place]!r} of the distance matrix holds text")
         row[:] = numbers
-    names = texts(table.columns[0]).astype(str) if len(table.columns) > n else np.array(table.names)
+    names = table.texts(0).astype(str) if label_columns else np.array(table.names)
     return Rows(values.T, names)
-
-
-def looks_like_distances(values: np.ndarray) -> bool:
-    """Square, about zero on the diagonal, and symmetric or filled on one side only."""
-    if values.ndim != 2 or not values.shape[0] == values.shape[1] > 3:
-        return False
-    row, column = np.nan_to_num([values[0], values[:, 0]])
-    top = max(row.max(), column.max())
-    hollow = top > 0 and np.all(np.abs(np.nan_to_num(values.diagonal())) <= 1e-5 * top)
-    return bool(hollow and (np.allclose(row, column, atol=1e-5 * top) or not row.any() or not column.any()))

@@ -1,8 +1,7 @@
-"""Rows of numbers as a reader hands them over, and the conditions of a row filter."""
+"""Rows of numbers as a reader hands them over."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,19 +16,40 @@ class Rows:
     left_out: dict[str, str] = field(default_factory=dict)  # column: reason
     notes: list[str] = field(default_factory=list)
 
+    def has_columns_of(self, other: "Rows") -> bool:
+        return self.columns == other.columns and self.values.shape[1:] == other.values.shape[1:]
 
-def passes(column: np.ndarray, condition: Any) -> np.ndarray:
-    """`condition` is a value, a list of values, or a mapping with `min` and `max`."""
-    if isinstance(condition, dict):
-        return (column >= condition.get("min", -np.inf)) & (column <= condition.get("max", np.inf))
-    values = condition if isinstance(condition, list) else [condition]
-    return np.isin(column, [str(value) for value in values] if column.dtype.kind == "O" else values)
+    def column_name(self, place: int) -> str:
+        """As messages give it."""
+        return repr(self.columns[place]) if self.columns else str(place + 1)
 
 
-def is_missing(values: np.ndarray, codes: list[Any]) -> np.ndarray:
+def _joined(arrays: list[np.ndarray | None]) -> np.ndarray | None:
+    present = [array for array in arrays if array is not None]
+    return np.concatenate(present) if len(present) == len(arrays) else None
+
+
+def stacked(parts: list[Rows]) -> Rows:
+    """The rows of several files. Names that repeat, as row numbers do, are given up."""
+    if len(parts) == 1:
+        return parts[0]
+    names = _joined([part.names for part in parts])
+    if names is not None and len(np.unique(names)) < len(names):
+        names = None
+    return replace(
+        parts[0],
+        values=np.concatenate([part.values for part in parts]),
+        names=names,
+        wanted=_joined([part.wanted for part in parts]),
+        weights=_joined([part.weights for part in parts]),
+        notes=[note for part in parts for note in part.notes],
+    )
+
+
+def is_missing(values: np.ndarray, codes: list[float | str] | None) -> np.ndarray:
     """A code counts in quotes too, and as it comes back from a float32 file."""
     gaps = np.isnan(values)
-    for code in codes:
+    for code in codes or []:
         with suppress(ValueError), np.errstate(over="ignore"):
             for stored in {float(code), float(np.float32(code))}:
                 gaps |= values == stored

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from dimscope.checks import InputError
+from dimscope.io.cells import to_numbers
 
 
 @dataclass(frozen=True)
@@ -16,16 +17,17 @@ class Table:
     columns: list[pa.ChunkedArray]
     decimal: str = "."
     notes: list[str] = field(default_factory=list)
-    numbers: np.ndarray | None = None  # of the rows, once some have been skipped
+    row_numbers: np.ndarray | None = None  # once some rows have been skipped
 
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
 
-def some(names: list[str], most: int = 8) -> str:
-    return ", ".join(map(repr, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    def texts(self, place: int) -> np.ndarray:
+        trimmed = pc.utf8_trim_whitespace(self.columns[place].cast(pa.string()))
+        return np.asarray(trimmed.fill_null("").to_numpy(), dtype=object)
 
-
-def choose_member(names: list[str], likely: list[str], wanted: str | None, what: str) -> str:
-    """The one that the user named, or else the only likely one."""
-    found = [name for name in names if wanted in (name, name.rpartition("/")[2])] if wanted else likely or names
-    if len(found) != 1:
-        raise InputError(f"set `member` to one of its {what}: {some(names)}")
-    return found[0]
+    def numbers(self, place: int, missing: list[float | str] | None = None) -> np.ndarray | None:
+        """None for a column of text."""
+        words = [code for code in missing or [] if isinstance(code, str)]
+        return to_numbers(self.columns[place], self.names[place], self.decimal, words)

@@ -1,0 +1,170 @@
+"""From sources to a data set."""
+
+import csv
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from dimscope.dataset import Dataset, noting
+from dimscope.errors import InputError
+from dimscope.io.archives import DAMAGE
+from dimscope.io.cleaning import clean
+from dimscope.io.formats import format_of
+from dimscope.io.readers import read_file
+from dimscope.io.rows import Rows, stacked
+from dimscope.io.settings import ReadSettings
+from dimscope.io.sources import is_url, locate, public_address
+from dimscope.io.verify import folder_digest, verify
+from dimscope.provenance import Source
+from dimscope.schema import schema_of, validated
+
+Location = str | os.PathLike[str]
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    """Whatever a library finds wrong with a file reaches the user as a message that names it."""
+    try:
+        yield
+    except (ValueError, OSError, csv.Error, NotImplementedError, *DAMAGE) as error:
+        raise InputError(f"{file}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _verified(file: Path, settings: ReadSettings) -> Source:
+    with _naming(file):
+        if file.is_dir():
+            return Source(file.name, folder_digest(file))
+        return Source(file.name, verify(file, file.name, settings.verify or {}, settings.format))
+
+
+def _read_together(files: list[Path], settings: ReadSettings) -> Dataset:
+    parts: list[Rows] = []
+    for file in files:
+        with _naming(file):
+            part = read_file(file, settings)
+        if isinstance(part, Dataset):
+            if len(files) > 1:
+                raise InputError(f"{file}: `several files` does not apply to {format_of(file, settings.format).what}")
+            return part
+        if parts and not part.has_columns_of(parts[0]):
+            raise InputError(f"{file} does not have the same columns as {files[0]}")
+        parts.append(part)
+    with _naming(files[0]):
+        return clean(stacked(parts), settings)
+
+
+def read(files: list[Path], settings: ReadSettings) -> Dataset:
+    """Verify the files, read them and stack their rows."""
+    sources = [_verified(file, settings) for file in files]
+    return noting(_read_together(files, settings), sources=sources)
+
+
+def _locations(source: Location | Sequence[Location]) -> list[str]:
+    """Paths or URLs. A file that exists is meant as it stands, even if its name looks like a count."""
+    listed = source if isinstance(source, list | tuple) else [source]
+    texts = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
+    if len(texts) < len(listed):
+        raise InputError("source must be a path, a URL or a list of them; an array needs no loading")
+    if not texts or not all(texts):
+        raise InputError("source is empty")
+    return texts if all(map(os.path.lexists, texts)) else locate(texts)
+
+
+def _read_urls(urls: list[str], settings: ReadSettings) -> Dataset:
+    """The downloads are deleted, so neither the data set nor a message may point to them."""
+    from dimscope.io.download import download
+
+    addresses = [public_address(url) for url in urls]
+    with TemporaryDirectory(prefix="dimscope-") as folder:
+        files = [download(url, Path(folder, str(place)), settings.verify or {}) for place, url in enumerate(urls)]
+        try:
+            data = read(files, settings)
+        except InputError as error:
+            message = str(error)
+            for file, address in zip(files, addresses):
+                message = message.replace(str(file), address)
+            raise InputError(message) from None
+        if isinstance(data.values, np.memmap):
+            data = replace(data, values=np.array(data.values))
+    return noting(data, urls=addresses)
+
+
+def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
+    r"""Read a data set, as the command and the workflow do.
+
+    It reads delimited text (plain, gzip or zip), workbooks, Parquet and NumPy files, folders of images,
+    distance matrices and edge lists. Whatever it leaves out or guesses is said in the notes of the result.
+    The keys are those of a data set in the config, and None is the same as leaving one out.
+
+    Parameters
+    ----------
+    source : str, path or list of them
+        A file, a folder of images or a URL. The rows of several are stacked, and ``{00..09}`` in a name
+        counts. A URL is fetched anew on each call, and ``${NAME}`` in it is taken from the environment.
+    **keys
+        columns : str or list
+            The names of the columns to measure, or a regular expression for whole names. By default, all
+            numeric columns but identifiers, labels and row numbers.
+        missing : list
+            Codes for a missing value, besides empty cells, NA, NaN and NULL. Rows with one are dropped.
+        where : dict
+            Keep only the rows that match: each column is given a value, a list of values or a range, as in
+            ``{"wave": 2, "country": ["GB", "IE"], "age": {"min": 18, "max": 99}}``.
+        standardise : bool
+            Scale each column to unit variance. Unset means no, but a column that swamps the distances is
+            then an error, unless `columns` is set.
+        metric : str
+            A metric of SciPy's `cdist`, by default "euclidean"; or "precomputed" for a distance matrix.
+        row_names : str
+            The column that names the rows. By default, the first left-out one with no repeats.
+        weights : str
+            The column that holds each row's weight in the spread.
+        format : str
+            Needed only where the file's name does not tell, as with "edges" for an edge list.
+        member : str
+            The sheet, array or archived file to read, where there are several.
+        delimiter : str
+            The character between values. By default it is found from the file.
+        decimal : {".", ","}
+            The decimal mark. By default it is found from the file.
+        header : bool
+            Whether a row names the columns. By default it is found from the file.
+        verify : dict
+            The "sha256" or "unpacked_bytes" that a file must have, by a pattern for its name, as in
+            ``{"*.csv.gz": {"unpacked_bytes": 4096}}``.
+
+    Returns
+    -------
+    Dataset
+        The `values`, the `names` of the rows, and `notes`. Every estimator takes it in place of an array.
+
+    Raises
+    ------
+    InputError
+        If a key is unknown or has a bad value, or if a source cannot be read. The message names which.
+
+    Examples
+    --------
+    >>> import dimscope as ds
+    >>> from pathlib import Path
+    >>> _ = Path("answers.csv").write_text("name,age,Q1,Q2\nAnn,34,4,2\nBo,51,0,5\nCy,27,3,3\n")
+    >>> data = ds.load("answers.csv", columns=r"Q\d+", missing=[0])
+    >>> data.values.tolist(), data.names.tolist()
+    ([[4.0, 2.0], [3.0, 3.0]], ['Ann', 'Cy'])
+    >>> data.notes
+    ['Dropped 1 of 3 rows with a missing value.']
+    """
+    keys = validated(keys, schema_of(ReadSettings))
+    settings = ReadSettings(**keys)
+    locations = _locations(source)
+    if all(map(is_url, locations)):
+        data = _read_urls(locations, settings)
+    else:
+        data = read([Path(each) for each in locations], settings)
+    return noting(data, dataset=data.provenance.sources[0].file, settings=keys)
