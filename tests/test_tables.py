@@ -95,6 +95,7 @@ def test_thousands_marks(load):
         ("a\tb\n1,234\t5\n2,345\t7\n", {}, "decimal"),
         ("a,b\n1%,5\n2%,7\n", {}, "column 'a'"),
         ("a,b\nx,y\nz,w\n", {}, "no column holds measurements"),
+        ("a,b\n\nx,y\nz,w\n", {"header": False}, "no column holds measurements"),
         (CLEAN, {"columns": ["e"]}, "`columns` names 'e'"),
         (CLEAN, {"columns": "("}, "regular expression"),
         (CLEAN, {"where": {"b": 99}}, "no row passes"),

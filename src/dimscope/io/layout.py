@@ -113,7 +113,7 @@ def _under_heading(head: Head, top: int, first: int, header: bool | None) -> Lay
 
 
 def _without_header(head: Head, first: int) -> Layout:
-    start = next(r for r in head.full if r == first or head.is_data(r))
+    start = next((r for r in head.full if r == first or head.is_data(r)), head.full[0])
     return Layout(start, [str(c + 1) for c in range(head.width)], [])
 
 
