@@ -1,12 +1,16 @@
 import json
 import subprocess
 import sys
+from dataclasses import fields
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import dimscope as ds
 from dimscope.cli import main
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.io.settings import ReadSettings
 
 
 @pytest.fixture
@@ -20,7 +24,10 @@ def table(tmp_path, rng):
 def test_estimate_as_json_and_as_a_plot(table, tmp_path, capsys):
     main(["estimate", table, "--columns", r"Q\d", "--missing", "-9", "--json", "--plot", str(tmp_path / "a.png")])
     answer = json.loads(capsys.readouterr().out)
-    assert list(answer) == "n_points n_features dimension interval spread_peak spread_ceiling notes".split()
+    keys = "n_points n_features dimension interval spread_peak spread_ceiling notes calibrated version"
+    assert list(answer) == keys.split()
+    assert (answer["calibrated"], answer["version"]) == (True, ds.__version__)
+    assert not any("takes all" in note for note in answer["notes"])
     assert (answer["n_points"], answer["n_features"]) == (590, 6)
     assert answer["interval"][0] < 3 < answer["interval"][1]
     assert "Dropped 10 of 600 rows with a missing value." in answer["notes"]
@@ -60,3 +67,58 @@ def test_a_space_with_no_extent_gets_a_plain_answer_and_a_plot(tmp_path, capsys,
     main(["estimate", str(tmp_path / "a.txt"), "--plot", str(tmp_path / "a.pdf"), *options])
     assert capsys.readouterr().out.startswith("Dimension 0 ")
     assert (tmp_path / "a.pdf").exists()
+
+
+def answer_of(capsys, *arguments):
+    main(["estimate", *map(str, arguments), "--json"])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"dimscope {ds.__version__}\n"
+
+
+def test_every_reading_key_is_a_flag(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["estimate", "--help"])
+    shown = capsys.readouterr().out
+    assert all(f"--{each.name.replace('_', '-')}" in shown for each in fields(ReadSettings))
+
+
+def test_a_mapping_is_yaml_and_a_list_is_a_repeated_flag(tmp_path, capsys):
+    rows = ["GB|1|2|1", "IE|2|1|3", "FR|3|3|1", "GB|-9|1|1", "IE|skip|2|1", "GB|3|2|1"]
+    (tmp_path / "wave{1..2}.txt").write_text("\n".join(["country|a|b|w", *rows]))
+    flags = ["--where", "{country: [GB, IE]}", "--missing", "-9", "--missing", "skip", "--weights", "w"]
+    answer = answer_of(capsys, tmp_path / "wave{1..2}.txt", *flags, "--delimiter", "|", "--header", "--no-standardise")
+    assert (answer["n_points"], answer["n_features"]) == (3, 2)
+
+
+@pytest.mark.parametrize(("key", "value"), [("where", "{a: [1"), ("where", "GB"), ("metric", "far"), ("decimal", ";")])
+def test_a_bad_flag_is_one_line_that_names_the_key(table, key, value):
+    with pytest.raises(SystemExit, match=rf"^dimscope: `{key}`: .*\Z"):
+        main(["estimate", table, f"--{key}", value])
+
+
+def test_a_url_is_read_and_its_token_is_never_shown(server, capsys):
+    server.files = {"a.csv": b"1,2\n2,1\n3,3\n", "zero.csv": b"1,2\n0,0\n3,1\n"}
+    assert answer_of(capsys, f"{server.url}/a.csv?token=secret")["n_points"] == 3
+    with pytest.raises(SystemExit, match=rf"^dimscope: {server.url}/zero.csv: .*all zeros"):
+        main(["estimate", f"{server.url}/zero.csv?token=secret", "--metric", "cosine"])
+
+
+def test_an_uncalibrated_range_is_called_rough(tmp_path, rng, capsys):
+    np.save(tmp_path / "few.npy", rng.normal(size=(12, 3)))
+    assert answer_of(capsys, tmp_path / "few.npy")["calibrated"] is False
+    main(["estimate", str(tmp_path / "few.npy")])
+    printed = capsys.readouterr().out
+    assert "(rough range " in printed.splitlines()[0]
+    assert "95% interval" not in printed
+
+
+def test_many_rows_are_all_counted_and_their_sample_is_noted(tmp_path, rng, capsys):
+    np.save(tmp_path / "many.npy", rng.uniform(size=(SAMPLE_SIZE + 1, 2)))
+    answer = answer_of(capsys, tmp_path / "many.npy")
+    assert answer["n_points"] == SAMPLE_SIZE + 1
+    assert f"on {SAMPLE_SIZE:,} random rows" in answer["notes"][-1]

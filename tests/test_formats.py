@@ -2,6 +2,7 @@ import gzip
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -14,9 +15,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import dimscope as ds
 from dimscope.geometry.graph import GraphSpace
-from dimscope.io import limits
-from dimscope.io.prepare import prepare
-from dimscope.measure.sampling import sample, space_of
+from dimscope.io.formats import FORMATS, MOST_TEXT_BYTES
+from dimscope.io.settings import ReadSettings
 
 VALUES = np.random.default_rng(3).normal(size=(12, 4))
 FRAME = pd.DataFrame(VALUES, columns=list("abcd"), index=pd.Index([f"p{row}" for row in range(12)], name="who"))
@@ -42,7 +42,7 @@ WRITERS = {
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_format_gives_the_same_matrix(tmp_path, name):
     WRITERS[name](tmp_path / name)
-    np.testing.assert_allclose(prepare([tmp_path / name], {}).values, VALUES, rtol=1e-15)
+    np.testing.assert_allclose(ds.load(tmp_path / name).values, VALUES, rtol=1e-15)
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -50,16 +50,16 @@ def test_a_file_that_was_cut_short_is_named(tmp_path, name):
     WRITERS[name](tmp_path / name)
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:200])
     with pytest.raises(ValueError, match=name):
-        prepare([tmp_path / name], {})
+        ds.load(tmp_path / name)
 
 
 def test_several_arrays_need_a_choice_and_objects_are_never_unpickled(tmp_path):
     np.savez(tmp_path / "a.npz", train=VALUES, test=2 * VALUES, extra=np.array([[{}]]))
     with pytest.raises(ValueError, match=r"`member`.*'train', 'test'"):
-        prepare([tmp_path / "a.npz"], {})
+        ds.load(tmp_path / "a.npz")
     with pytest.raises(ValueError, match="never loaded"):
-        prepare([tmp_path / "a.npz"], {"member": "extra"})
-    np.testing.assert_array_equal(prepare([tmp_path / "a.npz"], {"member": "test"}).values, 2 * VALUES)
+        ds.load(tmp_path / "a.npz", member="extra")
+    np.testing.assert_array_equal(ds.load(tmp_path / "a.npz", member="test").values, 2 * VALUES)
 
 
 @pytest.mark.parametrize("suffix", [".png", ".tif"])
@@ -69,12 +69,12 @@ def test_images_keep_sixteen_bits(tmp_path, rng, shape, suffix):
     for number, image in enumerate(images):
         cv2.imencode(suffix, image[..., ::-1] if image.ndim == 3 else image)[1].tofile(tmp_path / f"é {number}{suffix}")
     (tmp_path / "notes.txt").write_text("scanned in May")
-    data = prepare([tmp_path], {})
+    data = ds.load(tmp_path)
     np.testing.assert_array_equal(data.values, images)
-    assert (data.names[0], data.record["notes"]) == (f"é 0{suffix}", ["Left out 'notes.txt': not images."])
+    assert (data.names[0], data.notes) == (f"é 0{suffix}", ["Left out 'notes.txt': not images."])
     cv2.imwrite(tmp_path / "ü.png", np.zeros(shape, np.uint8))
     with pytest.raises(ValueError, match=r"ü\.png is .* uint8"):
-        prepare([tmp_path], {})
+        ds.load(tmp_path)
 
 
 @pytest.mark.parametrize("points", [VALUES, np.arange(12.0)[:, None]], ids=["cloud", "line"])
@@ -83,9 +83,9 @@ def test_images_keep_sixteen_bits(tmp_path, rng, shape, suffix):
 def test_a_distance_matrix_with_any_labels(tmp_path, points, labels, index, header):
     matrix = squareform(pdist(points))
     pd.DataFrame(matrix, labels, labels).to_csv(tmp_path / "d.csv", index=index, header=header)
-    data = prepare([tmp_path / "d.csv"], {"metric": "precomputed"})
+    data = ds.load(tmp_path / "d.csv", metric="precomputed")
     np.testing.assert_array_equal(data.values, matrix)
-    part = sample(data, "global", 5, 0)
+    part = ds.sample(data, 5)
     rows = [list(data.names).index(name) for name in part.names]
     np.testing.assert_array_equal(part.values, matrix[np.ix_(rows, rows)])
 
@@ -96,7 +96,7 @@ def test_distances_and_edges_are_not_mistaken_for_points(tmp_path):
     np.save(tmp_path / "c.npy", np.tril(1 - np.corrcoef(VALUES)))
     for name, message in (("c.npy", "precomputed"), ("d.npy", "precomputed"), ("e.csv", "edges")):
         with pytest.raises(ValueError, match=message):
-            prepare([tmp_path / name], {})
+            ds.load(tmp_path / name)
 
 
 @pytest.mark.parametrize(
@@ -111,10 +111,10 @@ def test_distances_and_edges_are_not_mistaken_for_points(tmp_path):
 )
 def test_two_disjoint_edges(tmp_path, text):
     (tmp_path / "g.txt").write_text(text)
-    data = prepare([tmp_path / "g.txt"], {"format": "edges"})
-    profile = ds.spread_profile(space_of(data), [1])
+    data = ds.load(tmp_path / "g.txt", format="edges")
+    profile = ds.spread_profile(data, [1])
     assert (profile.spread[0], profile.dimension[0]) == pytest.approx((2.924234, 0.268941), abs=1e-6)
-    assert "2 components" in data.record["notes"][-1]
+    assert "2 components" in data.notes[-1]
 
 
 @given(seed=st.integers(0, 2**32), uniform=st.booleans())
@@ -142,7 +142,7 @@ def huge_npz(path):
 
 def huge_text(path):
     with path.open("wb") as file:
-        file.truncate(limits.MOST_TEXT_BYTES + 1)
+        file.truncate(MOST_TEXT_BYTES + 1)
 
 
 @pytest.mark.parametrize(("name", "write"), [("a.npy", huge_npy), ("a.npz", huge_npz), ("a.csv", huge_text)])
@@ -155,7 +155,61 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, name, write)
 
 
 def test_a_gzip_file_is_refused_once_it_passes_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_TEXT_BYTES", 10**6)
+    monkeypatch.setitem(FORMATS, "delimited", replace(FORMATS["delimited"], most_bytes=10**6))
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 10**6))
     with pytest.raises(ValueError, match="limit"):
-        prepare([tmp_path / "a.csv.gz"], {})
+        ds.load(tmp_path / "a.csv.gz")
+
+
+@pytest.mark.parametrize(
+    ("name", "format_name"), [("a.xlsx", "workbook"), ("a.parquet", "parquet"), ("a.npy", "npy"), ("a.npz", "npz")]
+)
+def test_format_overrules_the_name_of_a_file(tmp_path, name, format_name):
+    WRITERS[name](tmp_path / name)
+    file = (tmp_path / name).rename(tmp_path / "export.csv")
+    np.testing.assert_allclose(ds.load(file, format=format_name).values, VALUES, rtol=1e-15)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_entry_names_a_reader_and_real_settings(name):
+    assert callable(FORMATS[name].load())
+    assert all(hasattr(ReadSettings(), key) for key in FORMATS[name].refuses)
+
+
+TOY_READER = """
+import json
+
+import numpy as np
+
+from dimscope.io.rows import Rows
+
+
+def read_toy(path, settings):
+    return Rows(np.array(json.loads(path.read_text())))
+"""
+WITH_TOY_ENTRY = """
+from dimscope.io.formats import FORMATS, Format
+
+FORMATS["toy"] = Format("toy:read_toy", "a toy", suffixes=(".toy",), refuses=("columns",), most_bytes=100)
+
+import pytest
+
+import dimscope as ds
+from dimscope.cli import main
+
+assert ds.load("a.toy", missing=[-9]).values.tolist() == [[1, 2], [2, 1], [3, 3]]
+with pytest.raises(ds.InputError, match="a.toy: `columns` does not apply to a toy"):
+    ds.load("a.toy", columns="x")
+with pytest.raises(ds.InputError, match="large.toy: it holds over 100 bytes"):
+    ds.load("large.toy")
+main(["estimate", "unnamed", "--format", "toy", "--missing", "-9"])
+"""
+
+
+def test_a_new_format_needs_only_a_reader_and_an_entry(tmp_path):
+    (tmp_path / "toy.py").write_text(TOY_READER)
+    for name in ("a.toy", "unnamed"):
+        (tmp_path / name).write_text("[[1, 2], [2, 1], [-9, 0], [3, 3]]")
+    (tmp_path / "large.toy").write_text(str(VALUES.tolist()))
+    printed = subprocess.check_output([sys.executable, "-c", WITH_TOY_ENTRY], cwd=tmp_path, text=True)
+    assert "from 3 points of 2 values" in printed
