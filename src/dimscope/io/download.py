@@ -1,14 +1,17 @@
 """Fetch a file so that it appears under its name only when whole and verified."""
 
+import hashlib
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import requests
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
-from dimscope.checks import InputError
+from dimscope.errors import InputError
+from dimscope.io.sources import public_address, url_parts, with_variables
 from dimscope.io.verify import Checks, verify
 from dimscope.parallel import progress
 
@@ -17,14 +20,17 @@ TIMEOUT_SECONDS = 30.0
 FIRST_WAIT_SECONDS = 1.0
 
 
-def public_address(url: str) -> str:
-    """Without the password or token, which must reach no log, record or report."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+@dataclass(frozen=True)
+class Downloaded:
+    """The record of a source's files. The checksums make it change when one of them does."""
+
+    files: list[str]
+    urls: list[str]
+    sha256: list[str] = field(default_factory=list)
 
 
 def file_name(url: str) -> str:
-    return re.sub(r"^\.*$|[^\w.\- ]", "_", PurePosixPath(unquote(urlsplit(url).path)).name)
+    return re.sub(r"^\.*$|[^\w.\- ]", "_", PurePosixPath(unquote(url_parts(url).path)).name)
 
 
 def _may_pass(error: BaseException) -> bool:
@@ -45,6 +51,8 @@ def _cause(error: Exception) -> str:
             return "the connection was cut"
         case requests.exceptions.SSLError():
             return "the server's certificate was not accepted"
+        case ValueError():
+            return "the address is not valid"
     return "the connection failed"
 
 
@@ -66,14 +74,20 @@ def _fetch(url: str, target: Path, checks: Checks) -> None:
         partial.unlink(missing_ok=True)
 
 
+def _expiry_mark(folder: Path) -> Path:
+    return folder / ".expired"
+
+
 def download(url: str, folder: Path, checks: Checks, offline: bool = False) -> Path:
-    """A sound copy from an earlier run is kept."""
+    """A sound copy from an earlier run is kept. One that has expired stays until its successor is whole."""
     target = folder / file_name(url)
-    with suppress(FileNotFoundError, InputError):
-        verify(target, target.name, checks)
-        return target
+    if offline or not _expiry_mark(folder).exists():
+        with suppress(FileNotFoundError, InputError):
+            verify(target, target.name, checks)
+            return target
     if offline:
         raise InputError(f"{public_address(url)} has not been downloaded, has no stand-in, and the run is offline")
+    address = with_variables(url)
     folder.mkdir(parents=True, exist_ok=True)
     retrying = Retrying(
         stop=stop_after_attempt(ATTEMPTS),
@@ -82,7 +96,27 @@ def download(url: str, folder: Path, checks: Checks, offline: bool = False) -> P
         reraise=True,
     )
     try:
-        retrying(_fetch, url, target, checks)
-    except (requests.RequestException, InputError) as error:
+        retrying(_fetch, address, target, checks)
+    except (requests.RequestException, ValueError) as error:
         raise InputError(f"Could not download {public_address(url)}: {_cause(error)}.") from None
+    _expiry_mark(folder).unlink(missing_ok=True)
     return target
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def download_all(urls: list[str], folder: Path, checks: Checks, offline: bool, afresh: bool) -> Downloaded:
+    """With `afresh` every copy expires first, so a run that fails halfway leaves the rest to the next."""
+    folders = [folder / str(place) for place in range(len(urls))]
+    if afresh and not offline:
+        for each in filter(Path.exists, folders):
+            _expiry_mark(each).touch()
+    files = [download(url, each, checks, offline) for url, each in zip(urls, folders)]
+    return Downloaded(
+        files=[str(file) for file in files],
+        urls=[public_address(url) for url in urls],
+        sha256=[_sha256(file) for file in files],
+    )
