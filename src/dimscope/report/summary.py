@@ -1,33 +1,60 @@
 """One row for each data set, sample and method."""
 
-import pandas as pd
+import csv
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
 
-from dimscope.io.store import LABELS, Record, labels
-
-COLUMNS = [
-    *LABELS,
-    "method",
-    "n_points",
-    "dimension",
-    "low",
-    "high",
-    "lower_bound",
-    "ceiling",
-    "expected",
-    "meaning",
-]
+from dimscope.io.text import as_text
+from dimscope.measure.measurement import Measurement
+from dimscope.report.answers import Gap
 
 
-def summary_table(records: list[Record], expected: dict[str, float | None]) -> pd.DataFrame:
-    rows = [
-        labels(record)
-        | {key: record.get(key) for key in ("method", "n_points", "dimension", "ceiling")}
-        | dict(zip(("low", "high"), record.get("interval", ())))
-        | {
-            "lower_bound": record.get("peak_is_lower_bound"),
-            "expected": expected[record["dataset"]],
-            "meaning": record["reason"],
-        }
-        for record in records
-    ]
-    return pd.DataFrame(rows, columns=COLUMNS)
+@dataclass(frozen=True)
+class Row:
+    dataset: str
+    data: str
+    sample: str
+    variant: str
+    method: str
+    n_points: int | None = None
+    dimension: float | None = None
+    low: float | None = None
+    high: float | None = None
+    lower_bound: bool | None = None  # a spread peak near its ceiling, which more points would raise
+    ceiling: float | None = None
+    expected: float | None = None
+    meaning: str = ""
+
+
+def _row(result: Measurement | Gap, expected: float | None) -> Row:
+    origin = result.provenance
+    row = Row(origin.dataset, origin.data, origin.sample, origin.variant, result.method)
+    row = replace(row, expected=expected, meaning=result.reason)
+    if isinstance(result, Gap):
+        return row
+    low, high = result.interval or (None, None)
+    return replace(
+        row,
+        n_points=result.n_points,
+        dimension=result.dimension,
+        low=low,
+        high=high,
+        lower_bound=result.peak_is_lower_bound,
+        ceiling=result.ceiling,
+    )
+
+
+def _cell(value: Any) -> Any:
+    return f"{value:.10g}" if isinstance(value, float) else as_text(value)
+
+
+def write_summary(results: Sequence[Measurement | Gap], expected: dict[str, float | None], path: Path) -> None:
+    """`expected` holds the true dimension of each data set, where it is known."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file, delimiter="\t", lineterminator="\n")
+        table.writerow(each.name for each in fields(Row))
+        for result in results:
+            row = _row(result, expected[result.provenance.dataset])
+            table.writerow(map(_cell, asdict(row).values()))
