@@ -9,11 +9,11 @@ latency-wait: 60
 default-resources:
   gpu: 0
 
-# Slurm. For another scheduler, swap the two commands here and the one line in status.sh.
+# Slurm. For another scheduler, swap the first two commands here and the `state` line in status.sh.
 cluster-generic-submit-cmd: >-
   sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb}M --time={resources.runtime}
   --output=results/logs/cluster-%j.log $(test {resources.gpu} = 0 || echo --gpus={resources.gpu})
-cluster-generic-cancel-cmd: scancel
+cluster-generic-cancel-cmd: cancel.sh
 cluster-generic-status-cmd: status.sh
 
 # PBS Pro (cancel with qdel):

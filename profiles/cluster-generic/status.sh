@@ -1,6 +1,11 @@
 #!/bin/sh
 # Tell Snakemake how job $1 stands. Without this, it would wait for ever on a job that the scheduler killed.
-state=$(squeue --noheader --states=all --format=%T --jobs="${1%%;*}" 2>&1)
+# `sbatch --parsable` names a job NUMBER or NUMBER;CLUSTER, and only that cluster knows the number.
+case $1 in
+  *";"*) cluster=--clusters=${1#*;} ;;
+  *) cluster= ;;
+esac
+state=$(squeue ${cluster:+"$cluster"} --noheader --states=all --format=%T --jobs="${1%%;*}" 2>&1 | grep -v '^CLUSTER:' | tail -n 1)
 # PBS Pro: state=$(qstat -xf "$1" | awk '/job_state/ {s = $3} /Exit_status/ {s = $3 ? "FAILED" : "COMPLETED"} END {print s}')
 # SGE:     state=$(qacct -j "$1" 2>/dev/null | awk '/^exit_status/ {print $2 ? "FAILED" : "COMPLETED"}')
 # LSF:     state=$(bjobs -noheader -o stat "$1")
