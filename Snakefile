@@ -6,6 +6,8 @@ from snakemake.utils import min_version
 min_version("9.27")
 sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 
+import own_package  # before anything imports dimscope
+
 
 configfile: Path(workflow.basedir, "config.yaml")
 
@@ -17,6 +19,7 @@ if Path("config.yaml").exists():
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/handlers.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/spread_paper.smk"
@@ -28,6 +31,7 @@ include: "workflow/rules/results.smk"
 # These need the network or take a second or two, so on a cluster they stay on the submit node.
 localrules:
     download,
+    missing_source,
     profile_table,
     scale_table,
     spread_curves,
@@ -43,14 +47,15 @@ localrules:
 rule all:
     default_target: True
     input:
-        "results/report.html",
-        "results/summary.tsv",
+        PAGE,
+        SUMMARY,
         expand("results/figures/{name}.{suffix}", name=FIGURES, suffix=["tsv", "pdf"]),
 
 
 onstart:
-    forget_problems()
+    quote_status_command()
+    clear_outdated_answers()
 
 
 onerror:
-    tell_problems()
+    answer_despite_failures()

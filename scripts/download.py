@@ -1,12 +1,12 @@
 from _job import running
+from withholding import Request
 
-from dimscope.io.download import download, public_address
-from dimscope.io.store import write_record
+from dimscope.io.download import download_all
+from dimscope.io.records import write_record
+from dimscope.io.sources import locate
 
 with running() as job:
+    request = Request.received(job.wildcards.key)
+    urls = locate(request.source, request.mirror)
     folder = job.output().with_name(job.wildcards.key)
-    offline = str(job.config.get("offline")).lower() in ("true", "yes")
-    files = [
-        download(url, folder / str(place), job.params.checks, offline) for place, url in enumerate(job.params.urls)
-    ]
-    write_record({"files": list(map(str, files)), "urls": list(map(public_address, job.params.urls))}, job.output())
+    write_record(download_all(urls, folder, job.params.checks, request.offline, job.params.afresh), job.output())

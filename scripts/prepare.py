@@ -3,23 +3,38 @@ from pathlib import Path
 
 from _job import running, tell
 
-from dimscope.checks import InputError
+from dimscope.dataset import Dataset, noting
 from dimscope.datasets.simulated import simulate
-from dimscope.io.prepare import prepare, standardised
-from dimscope.io.store import read_record
+from dimscope.defaults import METRIC
+from dimscope.errors import InputError
+from dimscope.io.cleaning import standardised
+from dimscope.io.download import Downloaded
+from dimscope.io.loading import read
+from dimscope.io.records import read_record
+from dimscope.io.settings import ReadSettings
+from dimscope.io.store import write_dataset
+
+
+def read_download(record: Path, settings: ReadSettings) -> Dataset:
+    downloaded = read_record(record, Downloaded)
+    files = [Path(file) for file in downloaded.files]
+    if not all(file.exists() for file in files):
+        record.unlink()
+        raise InputError("a downloaded file has gone missing; run again to fetch it")
+    return noting(read(files, settings), urls=downloaded.urls)
+
 
 with running() as job:
-    settings, name = job.params.settings, job.wildcards.dataset
-    if "simulate" in settings:
-        data = simulate(job.params.seed, **settings["simulate"]).noting(metric=settings.get("metric", "euclidean"))
-        data = replace(data, values=standardised(data.values)) if settings.get("standardise") else data
+    name, shown = job.wildcards.dataset, dict(job.params.reading)
+    settings = ReadSettings(**job.params.reading)
+    if job.params.simulation:
+        shown["simulate"] = job.params.simulation
+        data = noting(simulate(job.params.seed, **job.params.simulation), metric=settings.metric or METRIC)
+        if settings.standardise:
+            data = replace(data, values=standardised(data.values))
     elif job.params.downloaded:
-        download = read_record(job.inputs[0])
-        if not all(Path(file).exists() for file in download["files"]):
-            job.inputs[0].unlink()
-            raise InputError("a downloaded file has gone missing; run again to fetch it")
-        data = prepare([Path(file) for file in download["files"]], settings).noting(urls=download["urls"])
+        data = read_download(job.inputs[0], settings)
     else:
-        data = prepare(job.inputs, settings)
-    data.noting(dataset=name, data=job.params.data, settings=settings).save(job.output())
-    tell([f"{name}: {note}" for note in data.record["notes"]])
+        data = read(job.inputs, settings)
+    write_dataset(noting(data, dataset=name, data=job.params.data, settings=shown), job.output())
+    tell([f"{name}: {note}" for note in data.notes])

@@ -1,13 +1,7 @@
-import numpy as np
 from _job import running
 
-from dimscope.io.store import Dataset
-from dimscope.measure.sampling import space_of
-from dimscope.spread.kernel import row_rules
-from dimscope.spread.profile import as_weights
-from dimscope.spread.shards import save_rules
+from dimscope.io.store import read_dataset
+from dimscope.measure.shards import write_shard
 
 with running() as job:
-    data = Dataset.load(job.inputs[0])
-    weights = as_weights(data.weights, len(data))
-    save_rules(row_rules(space_of(data), job.share_of(np.flatnonzero(weights)), weights), job.output())
+    write_shard(read_dataset(job.inputs[0]), int(job.wildcards.shard), int(job.wildcards.shards), job.output())

@@ -1,27 +1,17 @@
-import base64
-import csv
 from pathlib import Path
 
-import jinja2
 from _job import running
 
-from dimscope.io.store import read_record
+from dimscope.report.answers import read_answer
+from dimscope.report.page import Figure, Page, read_claims
 
 with running() as job:
-    datasets: dict[str, list] = {}
-    for record in (read_record(Path(file)) for file in job.input.records):
-        datasets.setdefault(record["dataset"], []).append(record)
-    figures = [
-        {"name": name, "caption": caption, "image": base64.b64encode(Path(file).read_bytes()).decode()}
-        for (name, caption), file in zip(job.params.captions.items(), job.input.figures)
-    ]
-    claims = list(csv.DictReader(Path(job.input.claims).read_text(encoding="utf-8").splitlines(), delimiter="\t"))
-    template = jinja2.Environment(autoescape=True).from_string(Path(job.input.template).read_text(encoding="utf-8"))
-    page = template.render(
-        datasets=datasets,
-        figures=figures,
-        claims=claims,
+    captions = job.params.captions
+    page = Page(
+        results=list(map(read_answer, job.input.records)),
         expected=job.params.expected,
-        examples=job.params.examples,
+        families=job.params.families,
+        claims=read_claims(Path(job.input.claims)),
+        figures=[Figure(name, captions[name], Path(png)) for name, png in zip(captions, job.input.figures)],
     )
-    job.output().write_text(page, encoding="utf-8")
+    page.write(job.output())

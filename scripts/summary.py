@@ -1,7 +1,7 @@
 from _job import running
 
-from dimscope.io.store import read_record, write_table
-from dimscope.measure.summary import summary_table
+from dimscope.report.answers import read_answer
+from dimscope.report.summary import write_summary
 
 with running() as job:
-    write_table(summary_table(list(map(read_record, job.inputs)), job.params.expected), job.output())
+    write_summary(list(map(read_answer, job.input.records)), job.params.expected, job.output())

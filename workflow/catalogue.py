@@ -1,115 +1,156 @@
-"""Which data sets a run measures, and where their files are."""
+"""Which data sets a run measures, where their files are, and where their results go."""
 
 import hashlib
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
-from settings import ConfigError, Settings, suggestion
+from settings import Config, ConfigError, measure_settings, read_settings
+from withholding import withheld
 
-MOST_FILES = 10_000
-# These act after the data are read, so editing one must not read them again.
-LATER_KEYS = {
-    "source",
-    "stand_in",
-    "on_demand",
-    "samples",
-    "sample_size",
-    "smoothing",
-    "methods",
-    "expected_dimension",
-    "transport_rows",
-    "chart_dimension",
-    "shards",
-    "anchors",
-    "precision",
-}
+from dimscope.errors import InputError
+from dimscope.io.settings import ReadSettings
+from dimscope.io.sources import MissingSource, is_url, locate
+from dimscope.measure.methods import METHODS
+from dimscope.measure.settings import MeasureSettings
+from dimscope.provenance import Provenance
+from dimscope.schema import suggestion
 
 
-def is_url(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://"))
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _expand(source: str, key: list[str]) -> list[str]:
-    if not (count := re.search(r"\{(\d+)\.\.(\d+)\}", source)):
-        return [source]
-    numbers = range(int(count[1]), int(count[2]) + 1)
-    if not 0 < len(numbers) <= MOST_FILES:
-        raise ConfigError(key, f"{count[0]} must count from 1 to {MOST_FILES:,} files")
-    return [source.replace(count[0], str(number).zfill(len(count[1]))) for number in numbers]
+@dataclass(frozen=True)
+class Simulation:
+    family: str
+    rows: int
+    noise: float = 0
 
 
-def _locate(source: str, mirror: str | None) -> str:
-    if mirror and is_url(source):
-        name = urlsplit(source).path.rpartition("/")[2]
-        source = f"{mirror.rstrip('/')}/{name if is_url(mirror) else unquote(name)}"
-    if source.startswith("file://"):
-        return unquote(urlsplit(source).path)
-    return source if is_url(source) else str(Path(source).expanduser())
+@dataclass(frozen=True)
+class Download:
+    """A source of URLs as the config gives it, with any passwords."""
+
+    source: list[str] = field(repr=False)
+    mirror: str | None = field(repr=False)
+
+    @property
+    def key(self) -> str:
+        """Data sets with the same addresses share one download. A job on a cluster finds the same key."""
+        urls = locate([withheld(each) for each in self.source], self.mirror and withheld(self.mirror))
+        return _short_hash(" ".join(urls))
+
+
+@dataclass(frozen=True)
+class Task:
+    """One method on one variant of one sample."""
+
+    dataset: str
+    data: str
+    method: str
+    sample: str
+    variant: str = "raw"
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(dataset=self.dataset, data=self.data, sample=self.sample, variant=self.variant)
+
+    @property
+    def record(self) -> str:
+        return "results/" + METHODS[self.method].record.format(**self.provenance.labels)
+
+    @property
+    def table(self) -> str:
+        return "results/" + METHODS[self.method].table.format(**self.provenance.labels)
+
+    @property
+    def figure(self) -> str | None:
+        """The name of the figure that is drawn from the table, if there is one."""
+        return self.table.removeprefix("results/figures/").removesuffix(".tsv") if METHODS[self.method].plot else None
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A data set of this run. It has a simulation, a download, sources on disk, or a missing source."""
+
     name: str
     data: str  # real, stand-in or synthetic
-    settings: Settings
-    sources: list[str]
+    reading: ReadSettings
+    measuring: MeasureSettings
+    simulation: Simulation | None = None
+    download: Download | None = None
+    sources: list[str] = field(default_factory=list, repr=False)  # paths, or the URLs of the download
+    missing: str | None = None  # the message that says which
 
     @property
-    def download(self) -> str | None:
-        """Data sets with the same addresses share one download."""
-        remote = self.sources and is_url(self.sources[0])
-        return hashlib.sha256(" ".join(self.sources).encode()).hexdigest()[:12] if remote else None
+    def stamp(self) -> str:
+        """Changes when a file of the source does, with no need to read it.
 
-    @property
-    def reading(self) -> Settings:
-        return {key: value for key, value in self.settings.items() if key not in LATER_KEYS}
-
-    @property
-    def listing(self) -> str:
-        """Changes when a file in a source folder does, which the folder's own date does not show."""
-        files = sorted(
-            file
-            for source in self.sources
-            if not is_url(source) and Path(source).is_dir()
-            for file in Path(source).rglob("*")
-        )
-        return hashlib.sha256(repr([(str(file), file.lstat().st_mtime_ns) for file in files]).encode()).hexdigest()[:12]
+        Snakemake notices only a newer date, and only of a folder itself. A file that `mv`, `cp -p` or unzip put in
+        place may have any date and the same size, but its ctime or its inode is new.
+        """
+        states = []
+        for source in map(Path, [] if self.download else self.sources):
+            for file in sorted(source.rglob("*")) if source.is_dir() else [source]:
+                if file.is_file():
+                    state = file.stat()
+                    states.append((str(file), state.st_size, state.st_mtime_ns, state.st_ctime_ns, state.st_ino))
+        return _short_hash(repr(states))
 
     @property
     def variants(self) -> list[str]:
-        return ["raw", "smoothed"] if "smoothing" in self.settings else ["raw"]
+        return ["raw", "smoothed"] if self.measuring.smoothing else ["raw"]
+
+    def tasks_of(self, method: str, sample: str | None = None) -> list[Task]:
+        """On one sample, or by default on all."""
+        samples = [sample] if sample else self.measuring.samples
+        variants = self.variants if METHODS[method].measures_smoothed else ["raw"]
+        return [Task(self.name, self.data, method, each, variant) for each in samples for variant in variants]
+
+    @property
+    def tasks(self) -> list[Task]:
+        """All that the config asks for, in the order of the summary."""
+        methods = [method for method in METHODS if method in self.measuring.methods]
+        return [task for sample in self.measuring.samples for each in methods for task in self.tasks_of(each, sample)]
+
+    def records(self, method: str, sample: str | None = None) -> list[str]:
+        return [task.record for task in self.tasks_of(method, sample)]
+
+    def tables(self, method: str, sample: str | None = None) -> list[str]:
+        return [task.table for task in self.tasks_of(method, sample)]
 
 
-def _entry(name: str, config: Settings) -> Entry:
-    settings, key = config["datasets"][name], ["datasets", name, "source"]
-    if "simulate" in settings:
-        return Entry(name, "synthetic", settings, [])
-    listed = settings["source"] if isinstance(settings["source"], list) else [settings["source"]]
-    sources = [_locate(each, config.get("mirror")) for source in listed for each in _expand(source, key)]
-    if len(set(map(is_url, sources))) > 1:
-        raise ConfigError(key, "list either paths or URLs, not both")
-    for source in sources:
-        if not is_url(source) and not Path(source).exists():
-            raise ConfigError(key, f"there is no file {source} (paths start from {Path.cwd()})")
-    if config["offline"] and is_url(sources[0]) and "stand_in" in settings:
-        return Entry(f"{name}-stand-in", "stand-in", settings | {"simulate": settings["stand_in"]}, [])
-    return Entry(name, "real", settings, sources)
+def _entry(name: str, config: Config) -> Entry:
+    keys = config["datasets"][name]
+    entry = Entry(name, "real", read_settings(keys), measure_settings(keys, config))
+    if "simulate" in keys:
+        return replace(entry, data="synthetic", simulation=Simulation(**keys["simulate"]))
+    source = keys["source"] if isinstance(keys["source"], list) else [keys["source"]]
+    try:
+        sources = locate(source, config.get("mirror"))
+    except MissingSource as error:
+        return replace(entry, missing=f"`datasets.{name}.source`: {error}")
+    except InputError as error:
+        raise ConfigError(f"datasets.{name}.source", str(error)) from None
+    if not is_url(sources[0]):
+        return replace(entry, sources=sources)
+    if config["offline"] and "stand_in" in keys:
+        return replace(entry, name=f"{name}-stand-in", data="stand-in", simulation=Simulation(**keys["stand_in"]))
+    return replace(entry, sources=sources, download=Download(source, config.get("mirror")))
 
 
-def select(config: Settings) -> dict[str, Entry]:
+def select(config: Config) -> dict[str, Entry]:
     """The entries to measure, by their name in the config."""
     catalogue = config["datasets"]
-    unasked = [name for name, settings in catalogue.items() if not settings["on_demand"]]
-    wanted = {name: ["run"] for name in config.get("run", unasked)}
+    unasked = [name for name, keys in catalogue.items() if not keys["on_demand"]]
+    wanted = dict.fromkeys(config.get("run", unasked), "run")  # each name, and the key that asks for it
     if "spread" in config["papers"]:
-        wanted |= {config["spread_paper"][role]: ["spread_paper", role] for role in ("survey", "images")}
+        wanted |= {config["spread_paper"][role]: f"spread_paper.{role}" for role in ("survey", "images")}
     if "transport" in config["papers"]:
-        wanted |= {name: ["transport_paper", "datasets"] for name in config["transport_paper"]["datasets"]}
+        wanted |= dict.fromkeys(config["transport_paper"]["datasets"], "transport_paper.datasets")
     for name, key in wanted.items():
         if name not in catalogue:
             raise ConfigError(key, f"{name!r} is not under `datasets`; {suggestion(name, catalogue)}")
     if not wanted and not config["papers"]:
-        raise ConfigError(["datasets"], "there is nothing to measure; add a data set")
+        raise ConfigError("datasets", "there is nothing to measure; add a data set")
     return {name: _entry(name, config) for name in wanted}

@@ -1,4 +1,5 @@
-# The one list of settings and defaults. docs/config.md is generated from it (`make docs`).
+# The keys of the workflow alone. settings.py adds a data set's keys from ReadSettings and MeasureSettings, the
+# families, and the defaults of `seed` and `device`. docs/config.md is generated from the whole (`make docs`).
 type: object
 additionalProperties: false
 properties:
@@ -7,7 +8,6 @@ properties:
     type: integer
     minimum: 0
     maximum: 4294967295
-    default: 0
   offline:
     description: Use no network. A data set that would be downloaded gives way to its `stand_in`.
     type: boolean
@@ -24,7 +24,6 @@ properties:
     description: Where charts are trained, as torch names it; `cuda` asks for a GPU.
     type: string
     pattern: "^(cpu|mps|cuda(:[0-9]+)?)$"
-    default: cpu
   papers:
     description: The papers to reproduce. Their data sets are measured too.
     type: array
@@ -48,7 +47,9 @@ properties:
       additionalProperties: false
       properties:
         source:
-          description: A file, a folder of images or a URL, or a list of them to be stacked. `{00..09}` counts.
+          description: >-
+            A file, a folder of images or a URL, or a list of them to be stacked. `{00..09}` counts, and `${NAME}`
+            in a URL is the environment variable NAME.
           type: [string, array]
           items: {type: string, minLength: 1}
           minItems: 1
@@ -61,8 +62,6 @@ properties:
           properties:
             family:
               description: What to simulate.
-              enum: [survey, dice, gaussians, shifts, laplace, skew-normal, arc, two-bumps, two-bumps-grid,
-                pure-noise, round-blobs, blobs]
             rows:
               description: How many.
               type: integer
@@ -79,126 +78,6 @@ properties:
           description: Measure it only when a paper or `run` names it.
           type: boolean
           default: false
-        verify:
-          description: Checks by file name; `*` and `?` match several files.
-          type: object
-          additionalProperties:
-            type: object
-            additionalProperties: false
-            properties:
-              sha256:
-                description: The file's SHA-256.
-                type: string
-                pattern: "^[0-9a-fA-F]{64}$"
-              unpacked_bytes:
-                description: Its size once unpacked.
-                type: integer
-        format:
-          description: Needed only where the file's name does not tell, as for an edge list.
-          enum: [edges, snake-eyes]
-        member:
-          description: The sheet, array or archived file to read, where there are several.
-          type: string
-        delimiter:
-          description: The character between values. By default it is found from the file.
-          type: string
-          minLength: 1
-          maxLength: 1
-        decimal:
-          description: The decimal mark. By default it is found from the file.
-          enum: [".", ","]
-        header:
-          description: Whether a row names the columns. By default it is found from the file.
-          type: boolean
-        columns:
-          description: >-
-            A list of names, or a regular expression for whole names. By default, all numeric columns
-            but identifiers, labels and row numbers.
-          type: [string, array]
-          items: {type: [string, number]}
-          minItems: 1
-        row_names:
-          description: The column that names the rows. By default, the first left-out one with no repeats.
-          type: [string, integer]
-        missing:
-          description: Codes for a missing value, besides empty cells, NA, NaN and NULL. Such rows are dropped.
-          type: array
-          items: {type: [number, string]}
-        where:
-          description: >-
-            Keep only the rows that match, as in `{country: [GB, IE], wave: 2, age: {min: 18, max: 99}}`.
-          type: object
-          additionalProperties:
-            type: [string, number, boolean, array, object]
-            items: {type: [string, number, boolean]}
-            additionalProperties: false
-            properties:
-              min: {type: number}
-              max: {type: number}
-        standardise:
-          description: >-
-            Scale each column to unit variance. Unset means no, but a column that swamps the distances
-            is then an error.
-          type: boolean
-        weights:
-          description: The column that holds each row's weight in the spread.
-          type: [string, integer]
-        metric:
-          description: A metric of SciPy's `cdist`, by default `euclidean`; or `precomputed` for a distance matrix.
-          enum: [braycurtis, canberra, chebyshev, cityblock, correlation, cosine, dice, euclidean, hamming,
-            jaccard, jensenshannon, mahalanobis, minkowski, precomputed, rogerstanimoto, russellrao, seuclidean,
-            sokalsneath, sqeuclidean, yule]
-        samples:
-          description: A `global` sample is drawn at random; a `local` one is a random row and its nearest.
-          type: array
-          items: {enum: [global, local]}
-          minItems: 1
-          uniqueItems: true
-          default: [global]
-        sample_size:
-          description: Rows in each sample, or `all`. A data set with fewer is taken whole.
-          type: [integer, string]
-          minimum: 1
-          pattern: "^all$"
-          default: 16000
-        smoothing:
-          description: Also measure each sample smoothed over this many neighbours, or this fraction of it.
-          type: number
-          exclusiveMinimum: 0
-        shards:
-          description: Split the exact spread curve and the smoothing into this many jobs each.
-          type: integer
-          minimum: 1
-          maximum: 10000
-          default: 1
-        anchors:
-          description: Estimate the spread curve from this many random rows, with a standard error.
-          type: integer
-          minimum: 2
-        precision:
-          description: Or take as many anchors as bring that standard error down to this, at every scale.
-          type: number
-          exclusiveMinimum: 0
-        methods:
-          description: What to measure. `transport` and `chart` need rows that are signals or images.
-          type: array
-          items: {enum: [estimate, spread, transport, chart]}
-          minItems: 1
-          uniqueItems: true
-          default: [estimate, spread]
-        expected_dimension:
-          description: The true dimension, if you know it. It is shown beside the results and never used by them.
-          type: number
-          minimum: 0
-        transport_rows:
-          description: The most rows of a sample that `transport` takes.
-          type: integer
-          minimum: 8
-          default: 2000
-        chart_dimension:
-          description: The number of the chart's coordinates. By default, the transport dimension.
-          type: integer
-          minimum: 1
   spread_paper:
     description: Settings of Dunne's figures.
     type: object

@@ -5,31 +5,49 @@ import re
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-# In a wheel the workflow lies inside the package.
-PACKAGE = ROOT / "src" / "dimscope" if (ROOT / "src").is_dir() else ROOT.parent
-IMPORT = re.compile(r"^ *from dimscope([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+from own_package import PACKAGE, ROOT
+
+IMPORT = re.compile(r"^( *)from (dimscope[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+NAMED_FUNCTION = re.compile(r'"(dimscope[\w.]*):\w+"')
+DATA_FILE = re.compile(r'\.with_name\("([^"]+)"\)')
+PLOTS = PACKAGE / "plots"
+# What a rule takes from the table of methods shows in its paths and parameters, so a new entry reruns no other.
+METHOD_TABLE = PACKAGE / "measure" / "methods.py"
+
+
+def _file_of(module: str) -> Path:
+    return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
 
 
 @cache
-def _imports(file: Path) -> list[Path]:
-    modules = []
-    for package, names in IMPORT.findall(file.read_text(encoding="utf-8")):
-        modules += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
-    files = [PACKAGE / f"{module.lstrip('.').replace('.', '/')}.py" for module in modules]
-    return [each for each in files if each.is_file()]
+def _used_by(file: Path) -> list[Path]:
+    """The modules that a file imports or names as "module:function", and the data files beside it that it reads."""
+    if file.suffix != ".py":
+        return []
+    text = file.read_text(encoding="utf-8")
+    modules = NAMED_FUNCTION.findall(text)
+    for indent, package, names in IMPORT.findall(text):
+        # A `.plot()` method imports its plot when it is called, which no job does.
+        for_plot_method = indent and package.startswith("dimscope.plots") and PLOTS not in file.parents
+        if not for_plot_method:
+            modules += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
+    files = [*map(_file_of, modules), *(file.parent / name for name in DATA_FILE.findall(text))]
+    return [each for each in files if each.is_file() and each != METHOD_TABLE]
 
 
-@cache
-def code(script: str, module: str | None = None) -> str:
-    """A hash of the package modules that scripts/SCRIPT.py and `module` import, however indirectly."""
-    pending = list(_imports(ROOT / "scripts" / f"{script}.py"))
-    pending += [PACKAGE / f"{module.replace('.', '/')}.py"] if module else []
-    seen = set()
+def files_behind(script: str, *modules: str) -> set[Path]:
+    """The files of the package that scripts/SCRIPT.py and `modules` use, however indirectly."""
+    pending = [*_used_by(ROOT / "scripts" / f"{script}.py"), *map(_file_of, modules)]
+    found = set()
     while pending:
-        if (file := pending.pop()) not in seen:
-            seen.add(file)
-            pending += _imports(file)
-    if PACKAGE / "estimate" / "calibration.py" in seen:
-        seen.add(PACKAGE / "estimate" / "calibration.json")
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(seen))).hexdigest()[:16]
+        file = pending.pop()
+        if file not in found:
+            found.add(file)
+            pending += _used_by(file)
+    return found
+
+
+@cache
+def code(script: str, *modules: str) -> str:
+    content = b"".join(file.read_bytes() for file in sorted(files_behind(script, *modules)))
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.measure.methods import Cost
+
 # The sizes assumed while the input does not exist yet, as in a dry run.
-USUAL_SHAPE = (16_000, 400)
+USUAL_SHAPE = (SAMPLE_SIZE, 400)
 BASE_MB = 800
 # Core-nanoseconds for each pair of points and for each of their columns: four times what was measured.
 PAIR_NS, COLUMN_NS = 24, 0.5
@@ -55,6 +58,16 @@ def minutes(passes: float = 1, columns: int | None = None) -> Need:
         n, width = _shape(input)
         merging = any("shards" in Path(path).parts[:2] for path in input)
         pairs = 0 if merging else n * min(n, columns or n) / int(wildcards.get("shards", 1))
-        return 10 + passes * pairs * (PAIR_NS + COLUMN_NS * min(width, 10**5 if width != n else 0)) / threads / 6e10
+        summed_columns = 0 if width == n else min(width, 10**5)  # a distance matrix is only looked up
+        nanoseconds = passes * pairs * (PAIR_NS + COLUMN_NS * summed_columns)
+        return 10 + nanoseconds / threads / 6e10
 
     return _growing(amount)
+
+
+def method_memory(cost: Cost) -> Need:
+    return memory(cost.copies, cost.row_bytes, base=BASE_MB + cost.library_mb)
+
+
+def method_minutes(cost: Cost) -> Need:
+    return minutes(cost.passes, cost.partners) if cost.passes else fixed(60)

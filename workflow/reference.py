@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from settings import SCHEMA, Settings
+from settings import SCHEMA
+
+from dimscope.schema import Schema, types_of
 
 INTRODUCTION = """# Config reference
 
-Generated from `workflow/config.schema.yaml` by `make docs`. The config is checked before any job runs, and
+Generated from the config's schema by `make docs`. The config is checked before any job runs, and
 an unknown key is an error. Paths start from the folder that the workflow runs in.
 
 `--configfile FILE` and `--config KEY=VALUE` are laid over `config.yaml`. Mappings merge, lists are replaced,
@@ -15,12 +17,11 @@ and a key that is left empty goes back to its default.
 """
 
 
-def _rows(schema: Settings, prefix: str = "") -> Iterator[str]:
+def _rows(schema: Schema, prefix: str = "") -> Iterator[str]:
     for key, each in schema.get("properties", {}).items():
         if "description" not in each:
             continue
-        types = each.get("type", [])
-        kind = " or ".join([types] if isinstance(types, str) else types)
+        kind = " or ".join(types_of(each))
         if choices := each.get("enum") or each.get("items", {}).get("enum"):
             kind = ("list of " if kind else "") + ", ".join(f"`{choice}`" for choice in choices)
         default = f"`{json.dumps(each['default'])}`" if each.get("default", {}) != {} else ""

@@ -1,13 +1,19 @@
 # The validated settings, and the functions that the rules share.
 
-import shutil
+from dataclasses import asdict
 
 import yaml
 
-from catalogue import select
-from fingerprint import ROOT, code
-from needs import fixed, memory, minutes, reading_memory
+from catalogue import Task, select
+from dimscope.measure.methods import METHODS
+from dimscope.measure.settings import SAMPLES
+from dimscope.studies.claims import COLUMNS as CLAIM_COLUMNS
+from failures import last_failure
+from fingerprint import code
+from needs import fixed, memory, method_memory, method_minutes, minutes, reading_memory
+from own_package import ROOT
 from settings import ConfigError, refuse_repeated_keys, validated
+from withholding import Request, withhold_from_snakemake, without_secrets
 
 try:
     for file in workflow.configfiles:
@@ -15,52 +21,107 @@ try:
     SETTINGS = validated(config)
     SELECTED = select(SETTINGS)
 except ConfigError as error:
-    sys.exit(str(error))
+    sys.exit(without_secrets(str(error), config))
+withhold_from_snakemake(workflow)
+
+SUMMARY = "results/summary.tsv"
+CLAIM_TABLE = "results/claims.tsv"
+PAGE = "results/report.html"
+DOWNLOAD = "results/downloads/{key}.json"
+MISSING_SOURCE = "results/data/{dataset}/missing-source"
 
 ENTRIES = {entry.name: entry for entry in SELECTED.values()}
-DOWNLOADS = {entry.download: entry for entry in ENTRIES.values() if entry.download}
+DOWNLOADS = {entry.download.key: entry for entry in ENTRIES.values() if entry.download}
 CAPTIONS = yaml.safe_load((ROOT / "workflow/captions.yaml").read_bytes())
-EXPECTED = {name: entry.settings.get("expected_dimension") for name, entry in ENTRIES.items()}
-PROBLEMS = Path("results/logs/problems")
+EXPECTED = {name: entry.measuring.expected_dimension for name, entry in ENTRIES.items()}
 SEED = SETTINGS["seed"]
 THREADS = SETTINGS["threads"]
 GPUS = int(SETTINGS["device"].startswith("cuda"))
 
-# Rule files add to these: a figure's path and its plot, the files of claims, and the records of measurements.
+# Rule files add to these: a figure's name and its plot, the files of claims, and each record's path and its task.
 FIGURES = {}
 CLAIMS = []
-RECORDS = []
+RECORDS = {}
+
+for key, entry in DOWNLOADS.items():
+    Request(entry.download.source, entry.download.mirror, SETTINGS["offline"]).hand_over(key)
 
 
 wildcard_constraints:
     dataset="[^/]+",
-    sample="global|local",
+    sample="|".join(SAMPLES),
     variant="raw|smoothed",
+
+
+def is_forced_download(wildcards, output):
+    """Snakemake stores no parameter that is made from `output`, so the next run does not see this one change."""
+    asked = workflow.dag_settings
+    forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
+    return asked.forceall or bool(forced & {"download", *output})
 
 
 def entry_of(wildcards):
     return ENTRIES[wildcards.dataset]
 
 
+# Settings reach a job as plain values, since Snakemake notices a change to no other kind of parameter.
 def setting(key):
-    return lambda wildcards: entry_of(wildcards).settings.get(key)
+    return lambda wildcards: getattr(entry_of(wildcards).measuring, key)
 
 
-def source_files(wildcards):
-    entry = entry_of(wildcards)
-    return [f"results/downloads/{entry.download}.json"] if entry.download else entry.sources
+def settings_of(method):
+    return lambda wildcards: {key: setting(key)(wildcards) for key in method.settings}
 
 
-def variant_files(folder, entry, suffix, samples=None):
-    return [
-        f"results/{folder}/{entry.name}/{sample}-{variant}.{suffix}"
-        for sample in samples or entry.settings["samples"]
-        for variant in entry.variants
-    ]
+def changed_keys(settings):
+    defaults = asdict(type(settings)())
+    return {key: value for key, value in asdict(settings).items() if value != defaults[key]}
+
+
+def simulation_keys(wildcards):
+    simulation = entry_of(wildcards).simulation
+    return simulation and asdict(simulation)
+
+
+def source_files(entry):
+    if entry.missing:
+        return [MISSING_SOURCE.format(dataset=entry.name)]
+    if entry.download:
+        return [DOWNLOAD.format(key=entry.download.key)]
+    return entry.sources
+
+
+def steps_before_measuring(wildcards):
+    """Inputs of the answers, though they read none of them.
+
+    Snakemake forgets a job that failed. Unless its output is asked for, the next run takes the old results after
+    it to be up to date.
+    """
+    paths = []
+    for entry in ENTRIES.values():
+        if entry.missing or entry.download:
+            paths += source_files(entry)
+        paths.append(f"results/data/{entry.name}/prepared")
+        paths += [f"results/data/{entry.name}/{task.sample}-{task.variant}" for task in entry.tasks]
+    return sorted(set(paths))
+
+
+def sample_folder(method):
+    return "results/data/{dataset}/{sample}-" + ("{variant}" if method.measures_smoothed else "raw")
+
+
+def method_outputs(method):
+    paths = {"record": method.record, "table": method.table, "model": method.model}
+    return {name: f"results/{path}" for name, path in paths.items() if path}
+
+
+def method_log(method):
+    sample = "{sample}-{variant}" if method.measures_smoothed else "{sample}"
+    return f"results/logs/{method.rule}/{{dataset}}/{sample}.log"
 
 
 def shard_files(wildcards, step, suffix):
-    count = entry_of(wildcards).settings["shards"]
+    count = entry_of(wildcards).measuring.shards
     folder = f"results/shards/{wildcards.dataset}/{wildcards.sample}-{step}"
     return [f"{folder}/{shard}-of-{count}.{suffix}" for shard in range(1, count + 1) if count > 1]
 
@@ -70,45 +131,39 @@ def smoothing_shards(wildcards):
 
 
 def profile_shards(wildcards):
-    exact = not {"anchors", "precision"} & set(entry_of(wildcards).settings)
-    return shard_files(wildcards, wildcards.variant, "rules") if exact else []
+    settings = entry_of(wildcards).measuring
+    return [] if settings.anchors or settings.precision else shard_files(wildcards, wildcards.variant, "rules")
 
 
 def curves_if_measured(wildcards):
     entry = entry_of(wildcards)
-    return variant_files("profiles", entry, "tsv", [wildcards.sample]) if "spread" in entry.settings["methods"] else []
+    return entry.tables("spread", wildcards.sample) if "spread" in entry.measuring.methods else []
 
 
 def control_inputs(wildcards):
-    name = SELECTED[SPREAD[wildcards.role]].name
-    return [f"results/data/{name}/prepared", f"results/profiles/{name}/global-smoothed.json"]
+    entry = SELECTED[SPREAD[wildcards.role]]
+    smoothed = Task(entry.name, entry.data, "spread", "global", "smoothed")
+    return [f"results/data/{entry.name}/prepared", smoothed.record]
 
 
 def spread_curves(wildcards):
     role, sample = SPREAD_SAMPLES[wildcards.number]
-    return variant_files("profiles", SELECTED[SPREAD[role]], "tsv", [sample])
+    return SELECTED[SPREAD[role]].tables("spread", sample)
 
 
 def spread_examples(wildcards):
     entry = SELECTED[SPREAD["images"]]
-    return [f"results/data/{entry.name}/{entry.settings['samples'][0]}-{variant}" for variant in entry.variants]
+    return [f"results/data/{entry.name}/{entry.measuring.samples[0]}-{variant}" for variant in entry.variants]
 
 
 def plot_code(wildcards):
-    return code("plot", f"plots.{PLOTS[wildcards.figure].partition('.')[0]}")
+    topic = PLOTS[wildcards.figure].partition(".")[0]
+    return code("plot", f"dimscope.plots.{topic}")
 
 
-def forget_problems():
-    shutil.rmtree(PROBLEMS, ignore_errors=True)
+def caption_of(plot):
+    return CAPTIONS.get(plot, "")
 
 
-def tell_problems():
-    """The last thing on the screen is what the user has to do."""
-    problems = sorted({file.read_text(encoding="utf-8") for file in PROBLEMS.glob("*")})
-    if any(problem.startswith("Could not download") for problem in problems):
-        problems.append(
-            "All that does not need it is built. Run again later; or get the file another way and pass "
-            "`--config mirror=FOLDER_OR_URL`; or pass `--config offline=true` for labelled stand-ins."
-        )
-    if problems:
-        print("", *problems, sep="\n", file=sys.stderr)
+def png_of(figure):
+    return f"results/figures/{figure}.png"

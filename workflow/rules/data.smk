@@ -4,7 +4,7 @@
 rule download:
     """The files stay beside the list when this job fails, so that a rerun fetches only the rest."""
     output:
-        "results/downloads/{key}.json",
+        DOWNLOAD,
     log:
         "results/logs/download/{key}.log",
     conda:
@@ -14,15 +14,33 @@ rule download:
         mem_mb=fixed(500),
         runtime=fixed(120),
     params:
-        urls=lambda wildcards: DOWNLOADS[wildcards.key].sources,
-        checks=lambda wildcards: DOWNLOADS[wildcards.key].settings.get("verify", {}),
+        checks=lambda wildcards: DOWNLOADS[wildcards.key].reading.verify or {},
+        afresh=is_forced_download,
     script:
         "../../scripts/download.py"
 
 
+rule missing_source:
+    """Always fails, so a file that is not there holds up only its own data set, and erases none of its results."""
+    output:
+        MISSING_SOURCE,
+    log:
+        "results/logs/missing_source/{dataset}.log",
+    conda:
+        "../../envs/core.yaml"
+    threads: 1
+    resources:
+        mem_mb=fixed(500),
+        runtime=fixed(10),
+    params:
+        problem=lambda wildcards: entry_of(wildcards).missing,
+    script:
+        "../../scripts/missing_source.py"
+
+
 rule prepare:
     input:
-        source_files,
+        lambda wildcards: source_files(entry_of(wildcards)),
     output:
         directory("results/data/{dataset}/prepared"),
     log:
@@ -35,10 +53,11 @@ rule prepare:
         runtime=fixed(60),
     params:
         data=lambda wildcards: entry_of(wildcards).data,
-        settings=lambda wildcards: entry_of(wildcards).reading,
-        listing=lambda wildcards: entry_of(wildcards).listing,
+        reading=lambda wildcards: changed_keys(entry_of(wildcards).reading),
+        simulation=simulation_keys,
+        stamp=lambda wildcards: entry_of(wildcards).stamp,
         downloaded=lambda wildcards: bool(entry_of(wildcards).download),
-        seed=lambda wildcards: None if entry_of(wildcards).sources else SEED,
+        seed=lambda wildcards: SEED if entry_of(wildcards).simulation else None,
         code=code("prepare"),
     script:
         "../../scripts/prepare.py"
@@ -109,4 +128,4 @@ rule smooth_shard:
 rule downloads:
     """Fetch everything ahead of time."""
     input:
-        expand("results/downloads/{key}.json", key=DOWNLOADS),
+        expand(DOWNLOAD, key=DOWNLOADS),

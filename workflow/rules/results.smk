@@ -1,6 +1,7 @@
 # Figures from their tables, and the tables that gather the whole run.
 
 PLOTS = FIGURES | {"benchmark": "estimates.benchmark"}
+FAMILY_NAMES = [each.name for each in COMPARED if each.data == "synthetic"]
 
 
 rule plot:
@@ -24,7 +25,7 @@ rule plot:
         runtime=fixed(10),
     params:
         plot=lambda wildcards: PLOTS[wildcards.figure],
-        caption=lambda wildcards: CAPTIONS[PLOTS[wildcards.figure]],
+        caption=lambda wildcards: caption_of(PLOTS[wildcards.figure]),
         code=plot_code,
     script:
         "../../scripts/plot.py"
@@ -34,7 +35,7 @@ rule claims:
     input:
         CLAIMS,
     output:
-        report("results/claims.tsv", category="answers"),
+        report(CLAIM_TABLE, category="answers"),
     log:
         "results/logs/claims.log",
     conda:
@@ -44,16 +45,18 @@ rule claims:
         mem_mb=fixed(500),
         runtime=fixed(10),
     params:
-        columns=["paper", "claim", "dataset", "data", "expected", "measured", "verdict"],
+        columns=CLAIM_COLUMNS,
     script:
         "../../scripts/stack.py"
 
 
 rule summary:
     input:
-        RECORDS,
+        records=list(RECORDS),
+        steps=steps_before_measuring,
+        failure=last_failure(),
     output:
-        report("results/summary.tsv", category="answers"),
+        report(SUMMARY, category="answers"),
     log:
         "results/logs/summary.log",
     conda:
@@ -71,12 +74,14 @@ rule summary:
 
 rule report_page:
     input:
-        template=ROOT / "workflow/report.html.jinja",
-        claims="results/claims.tsv",
-        records=RECORDS,
-        figures=[f"results/figures/{name}.png" for name in FIGURES],
+        claims=CLAIM_TABLE,
+        records=list(RECORDS),
+        figures=[png_of(name) for name in FIGURES],
+        tables=expand("results/figures/{name}.tsv", name=FIGURES),
+        steps=steps_before_measuring,
+        failure=last_failure(),
     output:
-        "results/report.html",
+        PAGE,
     log:
         "results/logs/report_page.log",
     conda:
@@ -86,9 +91,9 @@ rule report_page:
         mem_mb=fixed(500),
         runtime=fixed(10),
     params:
-        captions={name: CAPTIONS[plot] for name, plot in FIGURES.items()},
+        captions={name: caption_of(plot) for name, plot in FIGURES.items()},
         expected=EXPECTED,
-        examples=[each.name for each in COMPARED if each.data == "synthetic"],
+        families=FAMILY_NAMES,
         code=code("report"),
     script:
         "../../scripts/report.py"

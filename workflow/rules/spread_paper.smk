@@ -11,7 +11,7 @@ SPREAD_SAMPLES = {
 if "spread" in SETTINGS["papers"]:
     FIGURES |= {"spread/figure1": "spread.circle", "spread/figure2": "spread.smoothing"}
     for number, (role, kind) in SPREAD_SAMPLES.items():
-        if kind in SELECTED[SPREAD[role]].settings["samples"]:
+        if kind in SELECTED[SPREAD[role]].measuring.samples:
             FIGURES[f"spread/figure{number}"] = "spread.profile"
     if "smoothed" in SELECTED[SPREAD["images"]].variants:
         FIGURES["spread/figure5"] = "spread.examples"
@@ -82,7 +82,7 @@ rule spread_examples:
 
 rule spread_claims:
     input:
-        lambda wildcards: variant_files("profiles", SELECTED[SPREAD[wildcards.role]], "json"),
+        lambda wildcards: SELECTED[SPREAD[wildcards.role]].records("spread"),
     output:
         "results/claims/spread-{role,survey|images}.tsv",
     log:

@@ -88,7 +88,7 @@ rule transport_fields:
 rule comparison:
     input:
         samples=[f"results/data/{each.name}/global-raw" for each in COMPARED],
-        records=[f"results/transport/{each.name}/global.json" for each in COMPARED],
+        records=[Task(each.name, each.data, "transport", "global").record for each in COMPARED],
     output:
         table="results/figures/transport/comparison.tsv",
         claims="results/claims/transport-comparison.tsv",
@@ -101,7 +101,7 @@ rule comparison:
         mem_mb=fixed(2000),
         runtime=fixed(10),
     params:
-        truths=[each.settings.get("expected_dimension") for each in COMPARED],
+        truths=[each.measuring.expected_dimension for each in COMPARED],
         code=code("comparison"),
     script:
         "../../scripts/comparison.py"

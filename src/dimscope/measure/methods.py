@@ -34,6 +34,7 @@ class Method:
     model: str | None = None  # where `Outcome.model` is saved
     settings: tuple[str, ...] = ()  # the fields of `MeasureSettings` that it reads; editing one reruns it
     needs_coordinates: bool = False
+    merge: str | None = None  # the "module:function" that replaces `measure` where `profile_shard` did the work
     plot: str | None = None  # the function in `dimscope.plots` that draws `table`, if that lies under figures/
     environment: str = "core"
     cost: Cost = Cost()
@@ -41,6 +42,11 @@ class Method:
     @property
     def measures_smoothed(self) -> bool:
         return "{variant}" in self.record
+
+    @property
+    def modules(self) -> list[str]:
+        """Those whose edits rerun it, along with all that they import."""
+        return [self.module, self.merge.partition(":")[0]] if self.merge else [self.module]
 
     def load(self) -> ModuleType:
         return import_module(self.module)
@@ -61,6 +67,7 @@ METHODS = {
         record="profiles/{dataset}/{sample}-{variant}.json",
         table="profiles/{dataset}/{sample}-{variant}.tsv",
         settings=("seed", "anchors", "precision"),
+        merge="dimscope.measure.shards:merge_shards",
         cost=Cost(copies=2.5, row_bytes=4000, passes=1),
     ),
     "transport": Method(

@@ -1,0 +1,62 @@
+# What the launcher does before the first job, and after the last if one has failed.
+
+import os
+import shlex
+
+import failures
+from dimscope.report.answers import Gap, read_answer
+from dimscope.report.page import Figure, Page, read_claims
+from dimscope.report.summary import write_summary
+
+
+def quote_status_command():
+    """A profile makes a whole path of `status.sh`, which the cluster-generic plugin hands to a shell as it is."""
+    command = getattr(workflow.executor_settings, "status_cmd", None)
+    if command and os.path.isfile(command):
+        workflow.executor_settings.status_cmd = shlex.quote(command)
+
+
+def clear_outdated_answers():
+    """Even if the launcher is killed, no old answer is left to pass for a new one."""
+    failures.forget_messages()
+    if not workflow.touch:
+        for path in failures.outdated_outputs(workflow.dag) & {SUMMARY, CLAIM_TABLE, PAGE}:
+            Path(path).unlink(missing_ok=True)
+
+
+def write_unfinished_answers(failed):
+    current = failures.planned_outputs(workflow.dag) - failures.outdated_outputs(workflow.dag)
+    results = []
+    for path, task in RECORDS.items():
+        if path in current:
+            results.append(read_answer(path))
+        else:
+            results.append(Gap(task.provenance, task.method, failures.reason_for_lack_of(path, failed)))
+    figures = [Figure(name, caption_of(plot), Path(png_of(name))) for name, plot in FIGURES.items()]
+    page = Page(
+        results=results,
+        expected=EXPECTED,
+        families=FAMILY_NAMES,
+        claims=[claim for path in CLAIMS if path in current for claim in read_claims(Path(path))],
+        figures=[figure for figure in figures if png_of(figure.name) in current],
+        failures=failures.sentences(failed) or ["The run was interrupted."],
+    )
+    failures.note_failure(failed)
+    write_summary(results, EXPECTED, failures.draft_of(Path(SUMMARY)))
+    failures.publish_as_unfinished(Path(SUMMARY))
+    page.write(failures.draft_of(Path(PAGE)))
+    failures.publish_as_unfinished(Path(PAGE))
+
+
+def answer_despite_failures():
+    """The last thing on the screen is what the user has to do."""
+    failed = failures.failures_of(workflow)
+    lines = [*failures.sentences(failed), *failures.advice(failed)]
+    # Of a run with another target, such as `calibration`, we cannot tell which results are up to date.
+    if failures.planned_outputs(workflow.dag) & {SUMMARY, PAGE}:
+        try:
+            write_unfinished_answers(failed)
+            lines.insert(0, f"{PAGE} and {SUMMARY} show all that was measured.")
+        except (OSError, ValueError) as error:
+            lines.insert(0, f"{PAGE} could not be written: {error}")
+    print("", *lines, sep="\n", file=sys.stderr)
