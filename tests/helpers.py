@@ -1,10 +1,12 @@
 """Independent truth, replicas of the downloads, and ways to run the workflow."""
 
+import base64
 import gzip
 import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -70,6 +72,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.files, self.faults, self.requests = {}, {}, Counter()
+        self.seen = []  # the path, with its query, and the Authorization header of each request
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self):
@@ -85,6 +88,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path.lstrip("/").partition("?")[0]
         self.server.requests[name] += 1
+        self.server.seen.append((self.path, self.headers["Authorization"]))
         fault = (self.server.faults.get(name) or [None]).pop(0)
         if fault == "stall":
             return time.sleep(0.5)
@@ -132,7 +136,7 @@ class Workflow:
             stderr=subprocess.STDOUT,
             text=True,
         )
-        assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
+        assert succeeds in (None, done.returncode == 0), done.stdout[-6000:]
         return done.stdout
 
     def pending_rules(self, config):
@@ -143,6 +147,33 @@ class Workflow:
 
     def table(self, path):
         return pd.read_csv(self.results / path, sep="\t")
+
+
+def copied_checkout(folder):
+    """A workflow that runs in `folder`, from a copy of the checkout that a test may edit."""
+    ignored = shutil.ignore_patterns(".*", "results", "tests", "docs")
+    return Workflow(folder, shutil.copytree(ROOT, folder / "checkout", ignore=ignored))
+
+
+def points_csv(seed, rows=60):
+    """Every seed gives a file of the same size."""
+    points = np.random.default_rng(seed).uniform(size=(rows, 3))
+    return "".join(",".join(f"{value:.4f}" for value in point) + "\n" for point in points).encode()
+
+
+def files_holding(folder, secret):
+    """The files below the folder that hold the text: plain, in base64 or in hexadecimal."""
+    plain = secret.encode()
+    # Base64 has three forms of a text, by its place. The characters at each end depend on its neighbours too.
+    forms = [plain, plain.hex().encode(), *(base64.b64encode(bytes(shift) + plain)[4:-4] for shift in range(3))]
+    forms += ["".join(f"\\x{byte:02x}" for byte in plain).encode()]
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    return [file for file in files if any(form in file.read_bytes() + bytes(file) for form in forms)]
+
+
+def spread_config(**sources):
+    datasets = {name: {"source": source, "methods": ["spread"]} for name, source in sources.items()}
+    return {"papers": [], "datasets": datasets}
 
 
 def toy_config(rows=300, **settings):

@@ -2,12 +2,18 @@
 
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
-from helpers import ROOT, Workflow, assert_same_curves, toy_config
+from helpers import ROOT, Workflow, assert_same_curves, files_holding, points_csv, spread_config, toy_config
 
 CONFIG = toy_config(shards=2)
+# Keeps the arguments and the job script of each submission.
+SPY = """#!/bin/sh
+for each; do echo "$each"; if [ -f "$each" ]; then cat "$each"; fi; done >>{kept}
+exec {sbatch} "$@"
+"""
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.xdist_group("cluster"),
@@ -30,14 +36,22 @@ def test_conda_from_a_launcher_that_holds_only_snakemake(workflow, local):
     assert "Activating conda environment" in workflow.run(CONFIG, "--sdm", "conda", "--conda-prefix", f"{scratch}/envs")
     assert_same_curves(workflow, local)
 
+    broken = CONFIG | {"datasets": CONFIG["datasets"] | {"gone": {"source": "gone.csv"}}}
+    workflow.run(broken, "--sdm", "conda", "--conda-prefix", f"{scratch}/envs", succeeds=False)
+    assert list(workflow.table("summary.tsv")["dimension"].notna()) == [True, True, False, False]
+    assert "there is no file gone.csv" in (workflow.results / "report.html").read_text()
 
-@pytest.mark.parametrize(
+
+PROFILES = pytest.mark.parametrize(
     ("profile", "haste"),
     [
         ("slurm", "--slurm-status-command squeue --slurm-init-seconds-before-status-checks 1 --slurm-no-account"),
         ("cluster-generic", ""),
     ],
 )
+
+
+@PROFILES
 def test_a_profile_gives_the_local_results_with_threads_beyond_the_submit_node(workflow, local, profile, haste):
     def jobs():
         return set(subprocess.check_output("squeue --noheader --states=all --format=%i:%C".split(), text=True).split())
@@ -49,3 +63,26 @@ def test_a_profile_gives_the_local_results_with_threads_beyond_the_submit_node(w
     assert_same_curves(workflow, local)
     assert sorted(job.partition(":")[2] for job in jobs() - before) == ["1"] * 2 + ["2"] * 9
     assert re.search(r"^localrule plot:", output, re.MULTILINE)
+
+
+@PROFILES
+def test_a_failed_job_is_reported_and_no_job_script_holds_a_secret(workflow, server, profile, haste):
+    """The profile lies in a folder with a space in its name."""
+    copy = shutil.copytree(ROOT / "profiles" / profile, workflow.folder / "my profiles" / profile)
+    spy = workflow.folder / "bin" / "sbatch"
+    spy.parent.mkdir()
+    spy.write_text(SPY.format(kept=workflow.folder / "submitted", sbatch=shutil.which("sbatch")))
+    spy.chmod(0o755)
+    workflow.environment["PATH"] = f"{spy.parent}:{workflow.environment['PATH']}"
+    server.files = {"good.csv": points_csv(0), "bad.csv": b"only,words\nin,here\n"}
+    config = spread_config(good="http://127.0.0.1:9/good.csv", bad="http://127.0.0.1:9/bad.csv")
+    mirror = server.url.replace("//", "//me:sesame-opens@") + "?token=sesame-opens"
+
+    workflow.cores = []
+    arguments = ["--profile", copy, "--seconds-between-status-checks", "1", "--retries", "0", *haste.split()]
+    output = workflow.run(config, *arguments, "--config", f"mirror={mirror}", succeeds=False)
+    assert list(workflow.table("summary.tsv").dropna(subset="dimension")["dataset"]) == ["good"]
+    assert re.search(r"Data set bad: \S*bad.csv", (workflow.results / "report.html").read_text())
+    assert "mirror=" in (workflow.folder / "submitted").read_text()
+    assert "sesame-opens" not in output
+    assert files_holding(workflow.folder, "sesame-opens") == []

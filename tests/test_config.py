@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 from catalogue import select
@@ -26,7 +28,10 @@ def test_scientific_notation_is_a_number():
         ("seed: -1", "seed"),
         ("datasets: {a: {source: x, sample_size: many}}", r"datasets\.a\.sample_size"),
         ("datasets: {a: {smoothing: 3}}", "source"),
-        ("datasets: {a: {source: nowhere.csv}}", r"datasets\.a\.source.*nowhere\.csv"),
+        ("datasets: {a: {source: 'x{3..1}'}}", r"datasets\.a\.source.*must count"),
+        ("datasets: {a: {source: x, format: edges, methods: [chart]}}", r"datasets\.a.*chart.*coordinates"),
+        ("datasets: {a: {source: x, metric: precomputed, smoothing: 3}}", r"datasets\.a.*smoothing.*coordinates"),
+        ("datasets: {a: {simulate: {family: cats, rows: 3}}}", r"datasets\.a\.simulate\.family.*dice"),
         ("run: [big6]", "run.*big5"),
         *(
             (f"datasets: {{'{name}': {{source: x}}}}", "the name")
@@ -37,6 +42,11 @@ def test_scientific_notation_is_a_number():
 def test_a_mistake_is_refused_with_its_path(text, message):
     with pytest.raises(ConfigError, match=message):
         select(settings_with(text))
+
+
+def test_a_missing_file_is_named_with_its_path():
+    entry = select(settings_with("datasets: {a: {source: nowhere.csv}}"))["a"]
+    assert re.search(r"datasets\.a\.source.*nowhere\.csv", entry.missing)
 
 
 def test_stand_ins_come_only_when_asked_for_and_under_their_own_name():

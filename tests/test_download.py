@@ -1,12 +1,14 @@
 import hashlib
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import BIG5_ZIP, big5_replica, dice_replica
+from helpers import BIG5_ZIP, big5_replica, dice_replica, points_csv, spread_config
 
+import dimscope as ds
 from dimscope.io import download as module
-from dimscope.io.download import download
-from dimscope.io.prepare import prepare
+from dimscope.io.download import download, download_all
+from dimscope.io.sources import locate
 
 SHARD = "snakeeyes_00.dat.gz"
 
@@ -21,9 +23,9 @@ def test_the_big_five_archive_is_fetched_and_read(server, tmp_path, rng):
     server.files[BIG5_ZIP], answers = big5_replica(rng, 400, 5, 30)
     checks = {BIG5_ZIP: {"sha256": hashlib.sha256(server.files[BIG5_ZIP]).hexdigest()}}
     file = download(f"{server.url}/{BIG5_ZIP}", tmp_path, checks)
-    data = prepare([file], {"columns": r"(EXT|EST|AGR|CSN|OPN)\d+", "missing": [0]})
+    data = ds.load(file, columns=r"(EXT|EST|AGR|CSN|OPN)\d+", missing=[0])
     np.testing.assert_array_equal(data.values, answers)
-    assert data.record["dropped_rows"] == {"with a missing value": 35}
+    assert data.provenance.dropped_rows == {"with a missing value": 35}
     download(f"{server.url}/{BIG5_ZIP}", tmp_path, checks)
     assert server.requests[BIG5_ZIP] == 1
 
@@ -33,7 +35,7 @@ def test_a_passing_fault_is_retried(server, tmp_path, rng, fault):
     server.files[SHARD], images = dice_replica(rng, 300)
     server.faults[SHARD] = [fault, fault]
     file = download(f"{server.url}/{SHARD}", tmp_path, {"snakeeyes_0?.dat.gz": {"unpacked_bytes": 300 * 401}})
-    np.testing.assert_array_equal(prepare([file], {"where": {"label": 1}}).values, images)
+    np.testing.assert_array_equal(ds.load(file, where={"label": 1}).values, images)
 
 
 @pytest.mark.parametrize(
@@ -65,3 +67,42 @@ def test_a_missing_file_is_not_retried_and_secrets_stay_out_of_the_message(serve
 def test_an_address_cannot_name_a_file_elsewhere():
     assert module.file_name("http://127.0.0.1/a/..%2F..%2Fb.csv") == "b.csv"
     assert module.file_name("http://127.0.0.1/a/%2e%2e") == "_"
+
+
+def test_a_source_counts_and_a_mirror_keeps_its_query(tmp_path):
+    urls = locate("http://127.0.0.1/a/part{08..10}.csv?token=1", "http://127.0.0.1:9/b/?token=2")
+    assert urls == [f"http://127.0.0.1:9/b/part{number}.csv?token=2" for number in ("08", "09", "10")]
+    (tmp_path / "a b.csv").touch()
+    for mirror in (str(tmp_path), tmp_path.as_uri()):
+        assert locate("http://127.0.0.1/a%20b.csv", mirror) == [str(tmp_path / "a b.csv")]
+
+
+def test_a_forced_download_that_fails_halfway_leaves_the_rest_to_the_next_and_loses_no_copy(server, tmp_path):
+    def contents(offline=False, afresh=False):
+        urls = [f"{server.url}/{name}" for name in ("a.csv", "b.csv", "c.csv")]
+        return [Path(file).read_bytes() for file in download_all(urls, tmp_path, {}, offline, afresh).files]
+
+    server.files = dict.fromkeys(["a.csv", "b.csv", "c.csv"], b"1")
+    assert contents() == [b"1"] * 3
+    server.files = {"a.csv": b"2", "c.csv": b"2"}
+    assert contents() == contents(offline=True, afresh=True) == [b"1"] * 3
+    with pytest.raises(ds.InputError, match="404"):
+        contents(afresh=True)
+    assert contents(offline=True) == [b"2", b"1", b"1"]
+    server.files["b.csv"] = b"2"
+    assert contents() == contents() == [b"2"] * 3
+    assert server.requests == {"a.csv": 2, "b.csv": 3, "c.csv": 2}
+
+
+def test_forcing_fetches_a_url_again_and_what_follows_is_redone(workflow, server):
+    config, record = spread_config(a=f"{server.url}/a.csv"), "results/data/a/prepared"
+    forcings = [[], ["--forceall"], ["--forcerun", "download"]]
+    for seed, forcing in enumerate(forcings):
+        server.files["a.csv"] = points_csv(seed)
+        workflow.run(config, "downloads", *forcing)
+        workflow.run(config, record)
+        (source,) = workflow.record("data/a/prepared/record.json")["sources"]
+        assert source["sha256"] == hashlib.sha256(points_csv(seed)).hexdigest()
+    assert "Nothing to be done" in workflow.run(config, record)
+    workflow.run(config | {"offline": True}, record, "--forceall")
+    assert server.requests["a.csv"] == len(forcings)

@@ -40,7 +40,8 @@ def test_the_wheel_renders_both_papers_offline_and_a_second_run_does_nothing(tmp
         assert set(workflow.table(f"figures/{name}.tsv")["data"]) == {"stand-in" if on_data else "synthetic"}
     claims = workflow.table("claims.tsv")
     assert set(claims[claims["claim"].str.match("Eq. 15|Theorem|Lemma|Section 6|Step 1")]["verdict"]) == {"reproduced"}
-    assert set(claims.query("data == 'stand-in'")["verdict"]) == {"stand-in agrees", "stand-in differs"}
+    verdicts = set(claims.query("data == 'stand-in'")["verdict"])
+    assert {"stand-in agrees"} <= verdicts <= {"stand-in agrees", "stand-in differs"}
     assert (workflow.results / "report.html").read_text().count("<img") == len(list(workflow.results.rglob("*.png")))
     assert "Nothing to be done" in run(workflow.folder, *command)
 

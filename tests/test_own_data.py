@@ -1,5 +1,6 @@
 """The worked examples of docs/your-data.md, and the report, in a folder with an awkward name."""
 
+import os
 import re
 import shutil
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from helpers import ROOT, Workflow
+from helpers import ROOT, Workflow, spread_config
 from scipy.spatial import Delaunay
 
 from dimscope.datasets import families, survey
@@ -98,3 +99,17 @@ def test_an_edited_image_is_read_again(finished):
     image = finished.folder / "scans/0.png"
     image.write_bytes(image.with_name("1.png").read_bytes())
     assert "prepare" in finished.pending_rules(finished.config)
+
+
+def test_an_image_replaced_under_its_old_date_and_size_is_read_again(workflow):
+    def write_image(name, shade):
+        cv2.imwrite(str(workflow.folder / "scans" / name), np.full((4, 4), shade, np.uint8))
+        os.utime(workflow.folder / "scans" / name, (1e9, 1e9))
+
+    (workflow.folder / "scans").mkdir()
+    for shade in (1, 2, 3):
+        write_image(f"{shade}.bmp", shade)
+    for shade in (1, 9):
+        write_image("1.bmp", shade)
+        workflow.run(spread_config(images="scans"), "results/data/images/prepared")
+        assert np.load(workflow.results / "data/images/prepared/values.npy")[0].max() == shade
