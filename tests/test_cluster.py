@@ -38,7 +38,7 @@ def test_conda_from_a_launcher_that_holds_only_snakemake(workflow, local):
 
     broken = CONFIG | {"datasets": CONFIG["datasets"] | {"gone": {"source": "gone.csv"}}}
     workflow.run(broken, "--sdm", "conda", "--conda-prefix", f"{scratch}/envs", succeeds=False)
-    assert list(workflow.table("summary.tsv")["dimension"].notna()) == [True, True, False, False]
+    assert list(workflow.table("summary.tsv").dropna(subset="dimension")["dataset"]) == ["toy", "toy"]
     assert "there is no file gone.csv" in (workflow.results / "report.html").read_text()
 
 
@@ -75,7 +75,7 @@ def test_a_failed_job_is_reported_and_no_job_script_holds_a_secret(workflow, ser
     spy.chmod(0o755)
     workflow.environment["PATH"] = f"{spy.parent}:{workflow.environment['PATH']}"
     server.files = {"good.csv": points_csv(0), "bad.csv": b"only,words\nin,here\n"}
-    config = spread_config(good="http://127.0.0.1:9/good.csv", bad="http://127.0.0.1:9/bad.csv")
+    config = spread_config(good="http://127.0.0.1:9/good.csv", bad="http://127.0.0.1:9/bad.csv") | {"threads": 2}
     mirror = server.url.replace("//", "//me:sesame-opens@") + "?token=sesame-opens"
 
     workflow.cores = []
