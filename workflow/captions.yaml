@@ -8,7 +8,7 @@ spread.profile: >-
   No sample of this size can peak above the dotted line.
 spread.examples: The first images of the sample (above), and the same after smoothing (below).
 estimates.scale: >-
-  The calibrated estimate looks between near neighbours; thinning the data moves those neighbours apart. A
+  The estimate looks between near neighbours; thinning the data moves those neighbours apart. A
   dimension that falls from left to right points to noise on a simpler shape. The spread dimension, where it is
   drawn, looks at all scales but cannot pass its ceiling.
 estimates.controls: >-
@@ -23,7 +23,7 @@ transport.data: The paper's signals, each scaled to unit mass.
 transport.spectra: Singular values of the unit vectors to six neighbours, one line for each signal.
 transport.sweeps: The outcome of repeated runs of the rank rule. The true dimension is 2.
 transport.comparison: >-
-  The methods of both papers, the calibrated estimate, and three estimators of scikit-dimension. All but
+  The methods of both papers, dimscope's own estimate, and three estimators of scikit-dimension. All but
   transport work on the raw samples or pixels.
 koopman.charts: >-
   The paper's loss fixes coordinates only up to a distortion, and only at the training signals. The improved
