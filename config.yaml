@@ -18,6 +18,7 @@ datasets:
     stand_in: {family: survey, rows: 874434}
     columns: '(EXT|EST|AGR|CSN|OPN|[ENACO])\d+'
     missing: [0]
+    gaps: drop # as in the paper
     samples: [global, local]
     smoothing: 0.15
 
@@ -26,6 +27,7 @@ datasets:
     source: https://openpsychometrics.org/_rawdata/BIG5.zip
     columns: '[ENACO]\d+'
     missing: [0]
+    gaps: drop # as in the paper
     samples: [global, local]
     smoothing: 0.15
 

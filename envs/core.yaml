@@ -10,13 +10,22 @@ dependencies:
   - scipy=1.17
   - threadpoolctl=3
   - tqdm=4
-  - charset-normalizer=3
+  - anndata=0.13
+  - beautifulsoup4=4
+  - h5py=3
+  - imagecodecs=2026
   - jinja2=3.1
+  - liac-arff=2.5
   - matplotlib-base=3.11
-  - pyarrow-core=25
+  - ml_dtypes=0.5
+  - pyarrow=25
   - requests=2
+  - safetensors=0.8
   - tenacity=9
+  - tifffile=2026
+  - urllib3=2
   - pip
   - pip:
       - opencv-python-headless==5.1.0.95
+      - pyreadstat==1.3.9
       - python-calamine==0.12.0

@@ -72,6 +72,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.files, self.faults, self.requests = {}, {}, Counter()
+        self.headers = {}  # those that are sent with a file, by its name
         self.seen = []  # the path, with its query, and the Authorization header of each request
         self.url = f"http://127.0.0.1:{self.server_port}"
 
@@ -94,12 +95,20 @@ class Handler(BaseHTTPRequestHandler):
             return time.sleep(0.5)
         if name not in self.server.files or fault == "busy":
             return self.send_error(503 if fault else 404)
+        if isinstance(fault, dict):  # the headers of a refusal
+            self.send_response(429)
+            return self.send_headers(fault)
         body = b"<!DOCTYPE html><p>Please sign in" if fault == "page" else self.server.files[name]
         self.send_response(200)
         if fault != "silent cut":
             self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
+        self.send_headers(self.server.headers.get(name, {}))
         self.wfile.write(body[: len(body) // 2] if fault in ("cut", "silent cut") else body)
+
+    def send_headers(self, headers):
+        for key, value in headers.items():
+            self.send_header(key, value)
+        self.end_headers()
 
     def log_message(self, *arguments):
         pass
@@ -136,7 +145,7 @@ class Workflow:
             stderr=subprocess.STDOUT,
             text=True,
         )
-        assert succeeds in (None, done.returncode == 0), done.stdout[-6000:]
+        assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
         return done.stdout
 
     def pending_rules(self, config):
@@ -159,6 +168,15 @@ def points_csv(seed, rows=60):
     """Every seed gives a file of the same size."""
     points = np.random.default_rng(seed).uniform(size=(rows, 3))
     return "".join(",".join(f"{value:.4f}" for value in point) + "\n" for point in points).encode()
+
+
+def write_anndata(cells, path):
+    """AnnData before 0.13 writes only the object columns of older pandas."""
+    for frame in (cells.obs, cells.var, *([cells.raw.var] if cells.raw else [])):
+        frame.index = frame.index.astype(object)
+        for name in frame.select_dtypes("category"):
+            frame[name] = frame[name].cat.set_categories(frame[name].cat.categories.astype(object))
+    cells.write_h5ad(path, convert_strings_to_categoricals=False)
 
 
 def files_holding(folder, secret):

@@ -28,9 +28,10 @@ def test_estimate_as_json_and_as_a_plot(table, tmp_path, capsys):
     assert list(answer) == keys.split()
     assert (answer["calibrated"], answer["version"]) == (True, ds.__version__)
     assert not any("takes all" in note for note in answer["notes"])
-    assert (answer["n_points"], answer["n_features"]) == (590, 6)
+    assert (answer["n_points"], answer["n_features"]) == (600, 6)
     assert answer["interval"][0] < 3 < answer["interval"][1]
-    assert "Dropped 10 of 600 rows with a missing value." in answer["notes"]
+    assert answer["notes"][0] == "Measuring 600 rows ('0' to '599') of 6 columns ('Q0' to 'Q5')."
+    assert any(note.startswith("Filled 10 missing") for note in answer["notes"])
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -65,7 +66,7 @@ def test_help_loads_no_numerics():
 def test_a_space_with_no_extent_gets_a_plain_answer_and_a_plot(tmp_path, capsys, text, options):
     (tmp_path / "a.txt").write_text(text)
     main(["estimate", str(tmp_path / "a.txt"), "--plot", str(tmp_path / "a.pdf"), *options])
-    assert capsys.readouterr().out.startswith("Dimension 0 ")
+    assert capsys.readouterr().out.splitlines()[1].startswith("Dimension 0 ")
     assert (tmp_path / "a.pdf").exists()
 
 
@@ -113,7 +114,7 @@ def test_an_uncalibrated_range_is_called_rough(tmp_path, rng, capsys):
     assert answer_of(capsys, tmp_path / "few.npy")["calibrated"] is False
     main(["estimate", str(tmp_path / "few.npy")])
     printed = capsys.readouterr().out
-    assert "(rough range " in printed.splitlines()[0]
+    assert "(rough range " in printed.splitlines()[1]
     assert "95% interval" not in printed
 
 
@@ -122,3 +123,13 @@ def test_many_rows_are_all_counted_and_their_sample_is_noted(tmp_path, rng, caps
     answer = answer_of(capsys, tmp_path / "many.npy")
     assert answer["n_points"] == SAMPLE_SIZE + 1
     assert f"on {SAMPLE_SIZE:,} random rows" in answer["notes"][-1]
+
+
+def test_the_answer_starts_with_what_was_measured_and_a_filter_means_what_was_typed(tmp_path, capsys):
+    rows = [f"p{n},{('NO', 'SE', 'DK')[n % 3]},{('008', '010')[n % 2]},{n % 5},{n % 7}" for n in range(12)]
+    (tmp_path / "a.csv").write_text("\n".join(["who,country,site,a,b", *rows]))
+    main(["estimate", str(tmp_path / "a.csv"), "--where", "{country: [NO, SE], site: 010}"])
+    first_line = capsys.readouterr().out.splitlines()[0]
+    assert first_line == "Measuring 4 rows ('p1' to 'p9') of 2 columns ('a' to 'b')."
+    with pytest.raises(SystemExit, match=r"`where\.site`: it has no value"):
+        main(["estimate", str(tmp_path / "a.csv"), "--where", "{site: }"])

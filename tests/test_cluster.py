@@ -5,8 +5,20 @@ import re
 import shutil
 import subprocess
 
+import anndata
+import pandas as pd
 import pytest
-from helpers import ROOT, Workflow, assert_same_curves, files_holding, points_csv, spread_config, toy_config
+from helpers import (
+    ROOT,
+    Workflow,
+    assert_same_curves,
+    files_holding,
+    points_csv,
+    spread_config,
+    toy_config,
+    write_anndata,
+)
+from scipy import sparse
 
 CONFIG = toy_config(shards=2)
 # Keeps the arguments and the job script of each submission.
@@ -28,7 +40,7 @@ def local(tmp_path_factory):
     return workflow
 
 
-def test_conda_from_a_launcher_that_holds_only_snakemake(workflow, local):
+def test_conda_from_a_launcher_that_holds_only_snakemake(workflow, local, rng):
     scratch = os.environ["DIMSCOPE_TEST_CLUSTER"]
     workflow.python = f"{scratch}/launcher/bin/python"
     workflow.environment["PATH"] = f"{scratch}/launcher/bin:{os.environ['PATH']}"
@@ -40,6 +52,15 @@ def test_conda_from_a_launcher_that_holds_only_snakemake(workflow, local):
     workflow.run(broken, "--sdm", "conda", "--conda-prefix", f"{scratch}/envs", succeeds=False)
     assert list(workflow.table("summary.tsv").dropna(subset="dimension")["dataset"]) == ["toy", "toy"]
     assert "there is no file gone.csv" in (workflow.results / "report.html").read_text()
+
+    counts = rng.poisson(0.5, (120, 30)).astype(float)
+    write_anndata(anndata.AnnData(sparse.csr_matrix(counts)), workflow.folder / "cells.h5ad")
+    pd.DataFrame(counts).add_prefix("gene").to_parquet(workflow.folder / "cells.parquet")
+    files = spread_config(anndata="cells.h5ad", parquet="cells.parquet")
+    workflow.run(files, "--sdm", "conda", "--conda-prefix", f"{scratch}/envs")
+    summary = workflow.table("summary.tsv")
+    assert list(summary["n_points"]) == [120, 120]
+    assert summary["dimension"][0] == pytest.approx(summary["dimension"][1])
 
 
 PROFILES = pytest.mark.parametrize(

@@ -1,16 +1,19 @@
 import re
+import subprocess
+import sys
 
 import pytest
-import yaml
 from catalogue import select
 from helpers import ROOT
 from reference import reference
 from settings import ConfigError, refuse_repeated_keys, validated
 
+from dimscope.typed_yaml import read_yaml
+
 
 def settings_with(text):
-    config = yaml.safe_load((ROOT / "config.yaml").read_text())
-    extra = yaml.safe_load(text)
+    config = read_yaml((ROOT / "config.yaml").read_text())
+    extra = read_yaml(text)
     config["datasets"] |= extra.pop("datasets", {})
     return validated(config | extra)
 
@@ -32,6 +35,10 @@ def test_scientific_notation_is_a_number():
         ("datasets: {a: {source: x, format: edges, methods: [chart]}}", r"datasets\.a.*chart.*coordinates"),
         ("datasets: {a: {source: x, metric: precomputed, smoothing: 3}}", r"datasets\.a.*smoothing.*coordinates"),
         ("datasets: {a: {simulate: {family: cats, rows: 3}}}", r"datasets\.a\.simulate\.family.*dice"),
+        *(
+            (f"datasets: {{a: {{source: x, where: {{site: {value}}}}}}}", r"datasets\.a\.where\.site")
+            for value in ("", "null", "[]", "{}", "{min: }")
+        ),
         ("run: [big6]", "run.*big5"),
         *(
             (f"datasets: {{'{name}': {{source: x}}}}", "the name")
@@ -73,3 +80,42 @@ def test_a_repeated_key_is_refused(tmp_path):
     (tmp_path / "config.yaml").write_text("datasets:\n  a: {source: x}\nseed: 1\ndatasets:\n  b: {source: y}\n")
     with pytest.raises(ConfigError, match="datasets: line 4"):
         refuse_repeated_keys(tmp_path / "config.yaml")
+
+
+def test_names_and_filters_are_as_typed_and_other_keys_keep_their_types():
+    config = settings_with(
+        """
+        offline: no
+        seed: 010
+        datasets:
+          007: {source: 010, where: {country: [NO, SE], site: 010, wave: 2, day: 2026-01-02, age: {max: .inf}}}
+          no: {source: x, columns: [NO, 1.10], answers: {Yes: 1, No: 0}, standardise: Yes, missing: [-9, NA]}
+          1.10: {source: x}
+        """
+    )
+    first, second = config["datasets"]["007"], config["datasets"]["no"]
+    assert (config["offline"], config["seed"], first["source"]) == (False, 10, "010")
+    assert "1.10" in config["datasets"]
+    expected = {"country": ["NO", "SE"], "site": "010", "wave": 2, "day": "2026-01-02", "age": {"max": float("inf")}}
+    assert first["where"] == expected
+    assert (second["columns"], second["answers"], second["standardise"]) == (["NO", "1.10"], {"Yes": 1, "No": 0}, True)
+
+
+def test_the_papers_data_drop_incomplete_rows_and_other_data_do_not():
+    entries = select(settings_with("{datasets: {a: {source: x}, b: {source: x}}, spread_paper: {survey: a}}"))
+    assert (entries["a"].reading.gaps, entries["b"].reading.gaps) == ("drop", None)
+    for name in ("big5", "big5-2014", "big5-all"):
+        assert settings_with("seed: 0")["datasets"][name]["gaps"] == "drop"
+
+
+def test_the_workflow_reads_its_files_and_its_arguments_as_typed(tmp_path):
+    rows = [f"{('NO', 'SE', 'DK')[n % 3]},{('008', '010')[n % 2]},{n % 5},{n % 7}" for n in range(12)]
+    (tmp_path / "a.csv").write_text("\n".join(["country,site,a,b", *rows]))
+    (tmp_path / "config.yaml").write_text("datasets: {010: {source: a.csv, where: {country: DK}}, no: {source: a.csv}}")
+    (tmp_path / "more.yaml").write_text("{papers: [], datasets: {010: {where: {country: [NO, SE]}}}}")
+    arguments = ["--configfile", "more.yaml", "--config", "run=010", "datasets={010: {where: {site: 010}}}"]
+    command = [sys.executable, "-m", "dimscope", "run", "--cores", "1", "--until", "prepare", *arguments]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "010: Measuring 4 rows" in done.stdout + done.stderr
+    assert [folder.name for folder in (tmp_path / "results" / "data").iterdir()] == ["010"]

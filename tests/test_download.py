@@ -1,8 +1,15 @@
+import gzip
 import hashlib
+import io
+import time
+import zipfile
+from email.utils import formatdate
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+import urllib3
 from helpers import BIG5_ZIP, big5_replica, dice_replica, points_csv, spread_config
 
 import dimscope as ds
@@ -23,7 +30,7 @@ def test_the_big_five_archive_is_fetched_and_read(server, tmp_path, rng):
     server.files[BIG5_ZIP], answers = big5_replica(rng, 400, 5, 30)
     checks = {BIG5_ZIP: {"sha256": hashlib.sha256(server.files[BIG5_ZIP]).hexdigest()}}
     file = download(f"{server.url}/{BIG5_ZIP}", tmp_path, checks)
-    data = ds.load(file, columns=r"(EXT|EST|AGR|CSN|OPN)\d+", missing=[0])
+    data = ds.load(file, columns=r"(EXT|EST|AGR|CSN|OPN)\d+", missing=[0], gaps="drop")
     np.testing.assert_array_equal(data.values, answers)
     assert data.provenance.dropped_rows == {"with a missing value": 35}
     download(f"{server.url}/{BIG5_ZIP}", tmp_path, checks)
@@ -106,3 +113,68 @@ def test_forcing_fetches_a_url_again_and_what_follows_is_redone(workflow, server
     assert "Nothing to be done" in workflow.run(config, record)
     workflow.run(config | {"offline": True}, record, "--forceall")
     assert server.requests["a.csv"] == len(forcings)
+
+
+@pytest.mark.parametrize(("name", "layers"), [("a.csv.gz", 1), ("a.csv.gz", 2), ("a.csv", 1), ("export", 1)])
+def test_a_content_encoding_of_gzip_gives_the_file_that_was_published(server, tmp_path, name, layers):
+    packed = gzip.compress(points_csv(0))
+    server.files[name] = packed if layers == 1 else gzip.compress(packed)
+    server.headers[name] = {"Content-Encoding": "gzip"}
+    file = download(f"{server.url}/{name}", tmp_path, {})
+    assert file.read_bytes() == (packed if name.endswith(".gz") else points_csv(0))
+    assert list(tmp_path.iterdir()) == [file]
+    server.faults[name] = ["silent cut"] * 3
+    with pytest.raises(ds.InputError, match="cut short"):
+        ds.load(f"{server.url}/{name}")
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        np.save,
+        np.savez,
+        lambda file, values: pd.DataFrame(values, columns=list("abc")).to_parquet(file),
+        lambda file, values: pd.DataFrame(values, columns=list("abc")).to_csv(file, index=False, compression="gzip"),
+    ],
+    ids=["npy", "npz", "parquet", "gzip"],
+)
+def test_a_url_with_no_suffix_is_read_by_its_content(server, rng, write):
+    values, content = rng.normal(size=(20, 3)), io.BytesIO()
+    write(content, values)
+    server.files["files/4711"] = content.getvalue()
+    np.testing.assert_array_equal(ds.load(f"{server.url}/files/4711?download=1").values, values)
+
+
+def test_a_cut_is_noticed_where_urllib3_does_not_look_for_one(server, tmp_path, monkeypatch):
+    create = urllib3.HTTPResponse.__init__
+
+    def as_in_version_1(response, *arguments, **options):
+        create(response, *arguments, **options | {"enforce_content_length": False})
+
+    monkeypatch.setattr(urllib3.HTTPResponse, "__init__", as_in_version_1)
+    server.files["a.csv"], server.faults["a.csv"] = points_csv(0), ["cut"] * 3
+    with pytest.raises(ds.InputError, match="connection was cut"):
+        download(f"{server.url}/a.csv", tmp_path, {})
+
+
+def test_retry_after_is_obeyed_unless_it_is_too_long_to_wait(server, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.files["a.csv"] = points_csv(0)
+    server.faults["a.csv"] = [{"Retry-After": "7"}, {"Retry-After": formatdate(time.time() + 100, usegmt=True)}]
+    download(f"{server.url}/a.csv", tmp_path, {})
+    assert waits == [7, pytest.approx(100, abs=20)]
+    server.faults["a.csv"] = [{"Retry-After": "3600"}]
+    with pytest.raises(ds.InputError, match="429, and asks to wait 3,600 s"):
+        ds.load(f"{server.url}/a.csv")
+    assert server.requests["a.csv"] == 4
+
+
+def test_an_encrypted_zip_gets_a_message(server, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.csv", points_csv(0))
+        archive.getinfo("a.csv").flag_bits |= 1
+    server.files["a.zip"] = (tmp_path / "a.zip").read_bytes()
+    for source in (tmp_path / "a.zip", f"{server.url}/a.zip"):
+        with pytest.raises(ds.InputError, match=r"a\.zip is encrypted"):
+            ds.load(source)

@@ -7,9 +7,12 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-WANTED = {each.name: each.specifier for each in map(Requirement, PROJECT["dependencies"])}
+WANTED = {
+    each.name: each.specifier
+    for each in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["benchmark"])
+}
 WANTED["python"] = SpecifierSet(PROJECT["requires-python"])
-PYPI_NAMES = {"matplotlib-base": "matplotlib", "pyarrow-core": "pyarrow", "pytorch-cpu": "torch"}
+PYPI_NAMES = {"matplotlib-base": "matplotlib", "ml_dtypes": "ml-dtypes", "pytorch-cpu": "torch"}
 
 
 def pins(name):
@@ -32,7 +35,11 @@ def test_each_pin_meets_the_projects_requirement_and_the_other_environments(name
         assert {each.get(package, version) for each in ENVIRONMENTS.values()} == {version}
 
 
-def test_every_dependency_that_a_job_uses_is_in_an_environment_and_torch_in_one():
+def test_every_dependency_that_a_job_uses_is_in_an_environment_and_torch_in_few():
     # Snakemake is the launcher, and POT serves only the Python functions on pairs of images.
     assert set(WANTED).difference(*ENVIRONMENTS.values()) == {"snakemake", "pot"}
-    assert [name for name, packages in ENVIRONMENTS.items() if "torch" in packages] == ["train"]
+    assert {name for name, packages in ENVIRONMENTS.items() if "torch" in packages} == {"train", "benchmark"}
+
+
+def test_the_core_environment_has_the_arrow_that_reads_parquet():
+    assert "pyarrow-core" not in (ROOT / "envs/core.yaml").read_text()

@@ -1,4 +1,5 @@
 import gzip
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -7,6 +8,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +19,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import dimscope as ds
 from dimscope.geometry.graph import GraphSpace
+from dimscope.io import arff, parquet, readstat
 from dimscope.io.formats import FORMATS, MOST_TEXT_BYTES
 from dimscope.io.settings import ReadSettings
 
@@ -28,7 +33,18 @@ def two_sheets(path):
         FRAME.to_excel(book, sheet_name="data", startrow=2, startcol=1)
 
 
+def write_arff(path):
+    head = "% four measurements\n@RELATION r\n" + "".join(f"@attribute {name} real\n" for name in FRAME)
+    rows = "".join(",".join(map(repr, row)) + ",'two, words',2026-01-02\n" for row in VALUES.tolist())
+    path.write_text(f"{head}@attribute note string\n@attribute 'seen on' date yyyy-MM-dd\n@data\n{rows}")
+
+
 WRITERS = {
+    "a.sav": lambda path: pyreadstat.write_sav(FRAME.reset_index(), path),
+    "a.zsav": lambda path: pyreadstat.write_sav(FRAME, path, compress=True),
+    "a.dta": FRAME.to_stata,
+    "b.dta": lambda path: FRAME.to_stata(path, version=118),
+    "a.arff": write_arff,
     "a.xlsx": FRAME.to_excel,
     "b.xlsx": two_sheets,
     "a.parquet": FRAME.to_parquet,
@@ -71,7 +87,7 @@ def test_images_keep_sixteen_bits(tmp_path, rng, shape, suffix):
     (tmp_path / "notes.txt").write_text("scanned in May")
     data = ds.load(tmp_path)
     np.testing.assert_array_equal(data.values, images)
-    assert (data.names[0], data.notes) == (f"é 0{suffix}", ["Left out 'notes.txt': not images."])
+    assert (data.names[0], data.notes[1:]) == (f"é 0{suffix}", ["Left out 'notes.txt': not images."])
     cv2.imwrite(tmp_path / "ü.png", np.zeros(shape, np.uint8))
     with pytest.raises(ValueError, match=r"ü\.png is .* uint8"):
         ds.load(tmp_path)
@@ -213,3 +229,122 @@ def test_a_new_format_needs_only_a_reader_and_an_entry(tmp_path):
     (tmp_path / "large.toy").write_text(str(VALUES.tolist()))
     printed = subprocess.check_output([sys.executable, "-c", WITH_TOY_ENTRY], cwd=tmp_path, text=True)
     assert "from 3 points of 2 values" in printed
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_file_with_no_suffix_is_known_by_its_content(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    np.testing.assert_allclose(ds.load((tmp_path / name).rename(tmp_path / "export")).values, VALUES, rtol=1e-15)
+
+
+@pytest.mark.parametrize("name", ["a.sav", "a.zsav", "a.dta", "b.dta", "a.arff", "a.parquet"])
+def test_a_table_that_lacks_its_last_rows_is_refused(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-150])
+    with pytest.raises(ds.InputError, match=name):
+        ds.load(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.sav", "a.dta", "a.arff", "a.parquet"])
+def test_a_table_past_its_limit_is_refused(tmp_path, name, monkeypatch):
+    for module, limit in ((readstat, "MOST_CELLS"), (arff, "MOST_CELLS"), (parquet, "MOST_VALUES")):
+        monkeypatch.setattr(module, limit, 40)
+    WRITERS[name](tmp_path / name)
+    with pytest.raises(ds.InputError, match="over 40 values"):
+        ds.load(tmp_path / name)
+
+
+def test_the_missing_codes_that_spss_and_stata_declare_are_gaps(tmp_path):
+    frame = FRAME.reset_index(drop=True)
+    coded, lettered, gapped = frame.copy(), frame.astype({"b": object}), frame.copy()
+    coded.loc[[2, 5], "b"], lettered.loc[[2, 5], "b"], gapped.loc[[2, 5], "b"] = [97, 99], ["a", "b"], np.nan
+    pyreadstat.write_sav(coded, tmp_path / "a.sav", missing_ranges={"b": [{"lo": 97, "hi": 99}]})
+    pyreadstat.write_dta(lettered, tmp_path / "a.dta", missing_user_values={"b": ["a", "b"]})
+    gapped.to_csv(tmp_path / "a.csv", index=False)
+    for name in ("a.sav", "a.dta"):
+        np.testing.assert_allclose(ds.load(tmp_path / name).values, ds.load(tmp_path / "a.csv").values)
+
+
+def test_sparse_rows_of_arff_in_gzip(tmp_path):
+    head = "@relation r\n" + "".join(f"@attribute {name} numeric\n" for name in "abc")
+    (tmp_path / "a.arff.gz").write_bytes(gzip.compress(f"{head}@data\n{{0 1.5}}\n{{1 2, 2 1}}\n{{2 2.5}}\n".encode()))
+    assert ds.load(tmp_path / "a.arff.gz").values.tolist() == [[1.5, 0, 0], [0, 2, 1], [0, 0, 2.5]]
+
+
+def test_the_index_that_parquet_declares_is_not_measured(tmp_path, rng):
+    FRAME.set_index(pd.Index(rng.normal(size=12), name="seconds")).to_parquet(tmp_path / "a.parquet")
+    data = ds.load(tmp_path / "a.parquet")
+    np.testing.assert_array_equal(data.values, VALUES)
+    assert list(data.provenance.left_out) == ["seconds"]
+
+
+SIDE_COLUMNS = {
+    "ragged": pa.array([list(range(row)) for row in range(12)]),
+    "binary": pa.array([bytes([255, row]) for row in range(12)]),
+    "large binary": pa.array([bytes([255, row]) for row in range(12)], pa.large_binary()),
+    "fixed binary": pa.array([bytes([255, row]) for row in range(12)], pa.binary(2)),
+    "json": pa.array([f'{{"n": {row}}}' for row in range(12)], pa.json_()),
+    "struct": pa.array([{"n": row} for row in range(12)]),
+    "words": pa.array([["a"] * row for row in range(12)]),
+    "nothing": pa.nulls(12),
+}
+
+
+@pytest.mark.parametrize("columns", [None, "[a-d]"])
+@pytest.mark.parametrize("kind", SIDE_COLUMNS)
+def test_a_side_column_of_parquet_is_left_out(tmp_path, kind, columns):
+    pq.write_table(pa.table({"side": SIDE_COLUMNS[kind], **dict(zip("abcd", VALUES.T))}), tmp_path / "a.parquet")
+    np.testing.assert_array_equal(ds.load(tmp_path / "a.parquet", columns=columns).values, VALUES)
+
+
+def test_vectors_of_which_one_is_short_are_no_side_column(tmp_path):
+    FRAME.assign(vector=[*VALUES[:-1], VALUES[-1, :2]]).to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(ds.InputError, match="'vector' differ in length"):
+        ds.load(tmp_path / "a.parquet")
+
+
+@pytest.mark.parametrize("name", ["parts", "parts.parquet"])
+def test_a_partitioned_parquet_folder(tmp_path, name):
+    folder = tmp_path / name
+    FRAME.assign(year=[2020] * 5 + [2021] * 7, site="x").to_parquet(folder, partition_cols=["year", "site"])
+    (folder / "_SUCCESS").touch()
+    data = ds.load(folder)
+    np.testing.assert_array_equal(data.values, VALUES)
+    assert data.names.tolist() == list(FRAME.index)
+    np.testing.assert_array_equal(ds.load(folder, where={"year": 2021}).values, VALUES[5:])
+
+    shutil.copytree(folder / "year=2021", folder / "year=2022")
+    FRAME[["a", "b"]].to_parquet(folder / "year=2022/site=x/late.parquet")
+    with pytest.raises(ds.InputError, match=r"late\.parquet does not have the same columns"):
+        ds.load(folder)
+
+
+FOREIGN_WRITERS = {
+    "a.pkl": (FRAME.to_pickle, "a pickle"),
+    "a.pkl.gz": (FRAME.to_pickle, "a pickle"),
+    "a.feather": (FRAME.to_feather, "a Feather file"),
+    "a.json": (FRAME.to_json, "JSON"),
+    "a.jsonl": (lambda path: FRAME.to_json(path, orient="records", lines=True), "JSON Lines"),
+}
+
+
+@pytest.mark.parametrize("name", FOREIGN_WRITERS)
+def test_the_line_in_a_refusal_converts_the_file(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    write, what = FOREIGN_WRITERS[name]
+    write(name)
+    shutil.copy(name, "export")
+    with pytest.raises(ds.InputError, match=f"export: it is {what}"):
+        ds.load("export")
+    with pytest.raises(ds.InputError, match=f"{name}: it is {what}") as refusal:
+        ds.load(name)
+    exec(str(refusal.value).partition("Convert it in Python: ")[2], {"pandas": pd})
+    np.testing.assert_allclose(ds.load("data.parquet").values, VALUES, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["a.rds", "a.RData", "a.xls", "a.loom", "a.nc", "a.tar.gz", "a.zarr/zarr.json"])
+def test_a_known_format_is_refused_by_its_name(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("1,2\n3,4\n")
+    with pytest.raises(ds.InputError, match=r"which is not read\. Convert it in"):
+        ds.load(tmp_path / name.partition("/")[0])

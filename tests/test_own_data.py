@@ -4,12 +4,15 @@ import os
 import re
 import shutil
 
+import anndata
 import cv2
 import numpy as np
 import pandas as pd
 import pytest
+import safetensors.numpy
 import yaml
-from helpers import ROOT, Workflow, spread_config
+from helpers import ROOT, Workflow, spread_config, write_anndata
+from scipy.sparse import csr_matrix
 from scipy.spatial import Delaunay
 
 from dimscope.datasets import families, survey
@@ -33,6 +36,10 @@ def write_examples(folder, rng):
     roads = Delaunay(towns).simplices[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
     lines = [f"town{a} town{b} {np.linalg.norm(towns[a] - towns[b])}\n" for a, b in roads]
     (folder / "roads.txt").write_text("".join(lines))
+    counts = csr_matrix(rng.poisson(0.5, (150, 60)))
+    obs = pd.DataFrame({"cell_type": pd.Categorical(["B", "T", "NK"] * 50)}, [f"cell{row}" for row in range(150)])
+    write_anndata(anndata.AnnData(counts.log1p(), obs, layers={"counts": counts}), folder / "cells.h5ad")
+    safetensors.numpy.save_file({"hidden": rng.normal(size=(3, 120, 8))}, folder / "activations.safetensors")
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +61,8 @@ def test_the_examples_give_their_known_dimensions(finished):
     known = summary.query("method != 'spread'").dropna(subset="expected")
     assert set(known["dataset"]) == {"embeddings", "images", "signals", "graph"}
     assert list(known["dimension"]) == pytest.approx(list(known["expected"]), rel=0.2)
-    assert list(summary.query("dataset == 'enquête 2'")["n_points"]) == [297] * 4
+    assert list(summary.query("dataset == 'enquête 2'")["n_points"]) == [300] * 2
+    assert set(summary.query("dataset in ['cells', 'last-layer']")["n_points"]) == {100, 120}
 
 
 def test_results_are_keyed_by_row_names_that_stay_text(finished):
@@ -88,7 +96,7 @@ def test_the_report_loads_its_figures_and_asks_nothing_of_the_network(finished):
         page.on("request", lambda request: requests.append(request.url))
         page.goto(address)
         widths, text = page.evaluate("[...document.images].map(image => image.naturalWidth)"), page.inner_text("body")
-    assert widths == [1400] * 5
+    assert widths == [1400] * 7
     assert len([url for url in requests if not url.startswith("data:")]) == 1
     assert MARKUP in text
     assert "Dropped 100 of 400 rows outside the row filter." in text

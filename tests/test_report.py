@@ -120,9 +120,9 @@ def test_a_job_that_crashes_or_is_killed_is_named(tmp_path, fault, message):
 def test_signals_that_transport_cannot_answer_for_still_give_a_report(workflow, rng):
     np.savetxt(workflow.folder / "spectra.csv", families.pure_noise(rng, 60), delimiter=",")
     config = {"papers": [], "datasets": {"signals": {"source": "spectra.csv", "methods": ["transport", "chart"]}}}
-    workflow.run(config, succeeds=None)
+    workflow.run(config)
     summary = workflow.table("summary.tsv").set_index("method")
     assert summary["dimension"].isna().all()
     assert summary["meaning"]["transport"].startswith("No answer")
-    assert "A chart needs a dimension" in summary["meaning"]["chart"]
+    assert "`chart_dimension`" in summary["meaning"]["chart"]
     assert summary["meaning"]["transport"] in (workflow.results / "report.html").read_text()

@@ -272,7 +272,7 @@ def test_a_users_name_is_drawn_as_text(tmp_path, name):
 
 
 def test_reference_values_of_the_authors_package(real_data):
-    answers = ds.load(real_data / "big5-2014.csv", columns=r"[ENACO]\d+", missing=[0])
+    answers = ds.load(real_data / "big5-2014.csv", columns=r"[ENACO]\d+", missing=[0], gaps="drop")
     dice = ds.load(real_data / "snakeeyes_test.dat.gz", where={"label": 1})
     samples = {"big5_first_4000_complete": answers.points[:4000], "snakeeyes_test_label_1": dice.points}
     for name, known in pd.read_csv(real_data / "reference_values.tsv", sep="\t").groupby("sample"):

@@ -43,6 +43,8 @@ SAME_TABLE = {
     "European in Windows-1252": EUROPEAN.encode("cp1252"),
     "Excel's Unicode text": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
     "a title and empty rows": "Wave 2, final\n\n" + CLEAN.replace("\n", "\n\n,,,\n", 3) + ",,,\n",
+    "a title as wide as the table": "Wave two, final, May, Leeds\n\n" + CLEAN,
+    "spaces and decimal commas": lines("{row}\n", separator=" ").replace(".", ","),
     "a padded title": "Wave 2,,,\n,,,\n" + CLEAN,
     "a footnote": CLEAN + "\nSource: our survey\n",
     "a trailing delimiter": "a,b,c,d\n" + lines("{row},\n"),
@@ -132,7 +134,7 @@ def test_missing_codes_in_quotes_in_float32_and_in_a_range_filter(load):
 def test_empty_rows_are_counted_and_keep_the_numbering(load):
     data = load("a,b\n1,2\n,\n2,1\n")
     assert data.names.tolist() == [1, 3]
-    assert "Skipped 1 row" in data.notes[0]
+    assert "Skipped 1 row" in data.notes[1]
 
 
 def test_one_column_of_decimal_commas_and_booleans(load):
@@ -141,4 +143,4 @@ def test_one_column_of_decimal_commas_and_booleans(load):
 
 
 def test_two_dominant_columns_are_named(load):
-    assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).notes[0]
+    assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).notes[-1]

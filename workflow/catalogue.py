@@ -8,6 +8,7 @@ from settings import Config, ConfigError, measure_settings, read_settings
 from withholding import withheld
 
 from dimscope.errors import InputError
+from dimscope.io.folders import files_below
 from dimscope.io.settings import ReadSettings
 from dimscope.io.sources import MissingSource, is_url, locate
 from dimscope.measure.methods import METHODS
@@ -91,7 +92,7 @@ class Entry:
         """
         states = []
         for source in map(Path, [] if self.download else self.sources):
-            for file in sorted(source.rglob("*")) if source.is_dir() else [source]:
+            for file in files_below(source) if source.is_dir() else [source]:
                 if file.is_file():
                     state = file.stat()
                     states.append((str(file), state.st_size, state.st_mtime_ns, state.st_ctime_ns, state.st_ino))
@@ -122,6 +123,9 @@ class Entry:
 
 def _entry(name: str, config: Config) -> Entry:
     keys = config["datasets"][name]
+    is_survey = "spread" in config["papers"] and name == config["spread_paper"]["survey"]
+    if is_survey:
+        keys = {"gaps": "drop"} | keys  # the paper measures complete rows only
     entry = Entry(name, "real", read_settings(keys), measure_settings(keys, config))
     if "simulate" in keys:
         return replace(entry, data="synthetic", simulation=Simulation(**keys["simulate"]))

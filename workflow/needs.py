@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dimscope.defaults import SAMPLE_SIZE
+from dimscope.defaults import METRIC, MOST_DENSE_VALUES, SAMPLE_SIZE
+from dimscope.io.folders import files_below
 from dimscope.measure.methods import Cost
+from dimscope.metrics import SPARSE_METRICS
 
 # The sizes assumed while the input does not exist yet, as in a dry run.
 USUAL_SHAPE = (SAMPLE_SIZE, 400)
@@ -16,14 +18,38 @@ PAIR_NS, COLUMN_NS = 24, 0.5
 Need = Callable[..., int]
 
 
-def _shape(input: Any) -> tuple[int, int]:
+class Size(NamedTuple):
+    n: int
+    width: int
+    stored_values: int | None = None  # if the rows are sparse
+    metric: str = METRIC
+
+    def row_values(self, dense: bool) -> float:
+        """The float64 values that would take as much memory as a row. A sparse value comes with its column."""
+        if self.stored_values is None:
+            return self.width
+        sparse = 2 * self.stored_values / self.n
+        if not dense and self.metric in SPARSE_METRICS:
+            return sparse
+        return max(sparse, min(self.width, MOST_DENSE_VALUES / self.n))
+
+
+def _size(input: Any) -> Size:
     """Of the data set that is the job's first input."""
     record = Path(input[0], "record.json")
-    return tuple(json.loads(record.read_bytes())["shape"]) if record.exists() else USUAL_SHAPE
+    if not record.exists():
+        return Size(*USUAL_SHAPE)
+    content = json.loads(record.read_bytes())
+    n, width = content["shape"]
+    return Size(n, width, content.get("stored_values"), content["metric"])
 
 
 def _file_mb(input: Any) -> float:
     return sum(path.stat().st_size for path in map(Path, input) if path.is_file()) / 1e6
+
+
+def _folder_mb(input: Any) -> float:
+    return _file_mb(file for path in map(Path, input) if path.is_dir() for file in files_below(path))
 
 
 def _growing(amount: Callable[..., float]) -> Need:
@@ -36,14 +62,20 @@ def fixed(amount: int) -> Need:
 
 def reading_memory() -> Need:
     """A compressed table grows most when it is read. A download's list stands for the largest of the papers'."""
-    return _growing(lambda wildcards, input, threads: 2500 + 12 * _file_mb(input))
+    return _growing(lambda wildcards, input, threads: 2500 + 12 * (_file_mb(input) + _folder_mb(input)))
 
 
-def memory(copies: float, row_bytes: int = 0, whole_rows: bool = False, base: int = BASE_MB) -> Need:
-    """For so many float64 copies of the data set, bytes kept for each row, and the other inputs."""
+def memory(
+    copies: float, row_bytes: int = 0, whole_rows: bool = False, base: int = BASE_MB, dense: bool = False
+) -> Need:
+    """For so many float64 copies of the data set, bytes kept for each row, and the other inputs.
+
+    With `dense`, the job makes sparse rows dense.
+    """
 
     def amount(wildcards: Any, input: Any, threads: int) -> float:
-        n, width = _shape(input)
+        size = _size(input)
+        n, width = size.n, size.row_values(dense)
         block = 8 * min(128 * n, max(2**25, n)) if whole_rows else 40e6
         kept = row_bytes * n / int(wildcards.get("shards", 1))
         return base + (8 * copies * n * (width + 2) + kept + threads * block) / 1e6 + 1.5 * _file_mb(input)
@@ -51,11 +83,12 @@ def memory(copies: float, row_bytes: int = 0, whole_rows: bool = False, base: in
     return _growing(amount)
 
 
-def minutes(passes: float = 1, columns: int | None = None) -> Need:
+def minutes(passes: float = 1, columns: int | None = None, dense: bool = False) -> Need:
     """For so many passes over all pairs (or each row against `columns` others). A merge makes none."""
 
     def amount(wildcards: Any, input: Any, threads: int) -> float:
-        n, width = _shape(input)
+        size = _size(input)
+        n, width = size.n, size.row_values(dense)
         merging = any("shards" in Path(path).parts[:2] for path in input)
         pairs = 0 if merging else n * min(n, columns or n) / int(wildcards.get("shards", 1))
         summed_columns = 0 if width == n else min(width, 10**5)  # a distance matrix is only looked up
@@ -66,7 +99,8 @@ def minutes(passes: float = 1, columns: int | None = None) -> Need:
 
 
 def method_memory(cost: Cost) -> Need:
-    return memory(cost.copies, cost.row_bytes, base=BASE_MB + cost.library_mb)
+    """The methods that pair no rows work on signals, which are dense."""
+    return memory(cost.copies, cost.row_bytes, base=BASE_MB + cost.library_mb, dense=not cost.passes)
 
 
 def method_minutes(cost: Cost) -> Need:

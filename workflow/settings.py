@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from snakemake.common.configfile import load_configfile
+from snakemake.utils import update_config
 
 from dimscope import schema
 from dimscope.datasets.simulated import FAMILIES
 from dimscope.io.settings import ReadSettings
 from dimscope.measure.methods import METHODS
 from dimscope.measure.settings import MeasureSettings
+from dimscope.typed_yaml import read_yaml
 
 Config = dict[str, Any]
 READ_KEYS = schema.schema_of(ReadSettings)["properties"]
@@ -51,6 +54,28 @@ def refuse_repeated_keys(file: Path) -> None:
                     line = key.start_mark.line + 1
                     raise ConfigError(key.value, f"line {line} of {file} repeats this key; merge the two")
                 pending.append(value)
+
+
+def _read_config(file: Path) -> Config:
+    """A file that asks for Snakemake's templates is left to it."""
+    refuse_repeated_keys(file)
+    config = read_yaml(file.read_bytes())
+    return load_configfile(file) if "__use_yte__" in config else config
+
+
+def config_as_typed(workflow: Any) -> Config:
+    """Snakemake has made NO false and 010 a number, so the files and `--config` are read again, in its order."""
+    given = workflow.config_settings
+    in_snakefile = [] if given.replace_workflow_config else workflow.configfiles[len(given.configfiles) :]
+    config: Config = {}
+    for file in [*in_snakefile, *given.configfiles]:
+        update_config(config, _read_config(Path(file)))
+    update_config(config, given.config or {})
+    for argument in given.config_args:  # of these, Snakemake converts only a lone number
+        key, _, text = argument.partition("=")
+        if type(config.get(key)) in (int, float):
+            config[key] = schema.as_typed(text)
+    return config
 
 
 def _check_dataset(name: str, keys: Config) -> None:

@@ -11,4 +11,3 @@ datasets:
   #   source: path/or/url.csv # or .tsv, .xlsx, .parquet, .npy, .npz, or a folder of images
   #   columns: 'Q\d+'         # a regular expression or a list; by default all numeric columns
   #   missing: [-9]
-  #   smoothing: 0.15         # also measure the broad shape under the noise

@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,8 +63,10 @@ def _parser() -> argparse.ArgumentParser:
 def _from_yaml(key: str, text: str) -> Any:
     import yaml
 
+    from dimscope.typed_yaml import read_yaml
+
     try:
-        return yaml.safe_load(text)
+        return read_yaml(text)
     except (yaml.YAMLError, ValueError):
         raise SettingError([key], f"{text!r} is not YAML of the form {{name: value}}") from None
 
@@ -91,9 +93,11 @@ def _answer(options: argparse.Namespace) -> "Answer":
     seed = as_count(options.seed, "--seed", 0)
     data = load(options.file, **_reading_keys(options))
     try:
-        return quick_answer(data, seed, options.plot)
+        answer = quick_answer(data, seed, options.plot)
     except InputError as error:
         raise InputError(f"{_shown(options.file)}: {error}") from None
+    measured = data.notes[0]
+    return replace(answer, notes=[measured, *(note for note in answer.notes if note != measured)])
 
 
 def _headline(answer: "Answer") -> str:
@@ -115,7 +119,8 @@ def _estimate(options: argparse.Namespace) -> None:
     if options.json:
         print(json.dumps(asdict(answer), indent=1))
     else:
-        print(_headline(answer), *(f"- {note}" for note in answer.notes), sep="\n")
+        measured, *notes = answer.notes
+        print(measured, _headline(answer), *(f"- {note}" for note in notes), sep="\n")
 
 
 def _init() -> None:

@@ -1,11 +1,19 @@
 """A data set: its rows, their names, and where they came from."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dimscope.provenance import Provenance
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+def is_sparse(values: Any) -> bool:
+    """Whether it is one of SciPy's sparse arrays or matrices, found without loading them."""
+    return hasattr(values, "tocsr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +24,9 @@ class Dataset:
 
     Attributes
     ----------
-    values : ndarray
+    values : ndarray or scipy.sparse.csr_array
         A point, signal or image in each row. For a distance matrix it is that matrix, and for a graph
-        it has a row of (node, node, length) for each edge.
+        it has a row of (node, node, length) for each edge. The rows of a sparse file stay sparse.
     names : ndarray
         The name of each row, or of each node of a graph.
     provenance : Provenance
@@ -36,11 +44,11 @@ class Dataset:
     >>> data = ds.load("trees.csv")
     >>> data.values.tolist(), data.names.tolist()
     ([[2.1, 3.0], [1.4, 2.5]], ['oak', 'ash'])
-    >>> data.notes
+    >>> data.notes[1:3]
     ["Left out 'tree': text.", 'Dropped 1 of 3 rows with a missing value.']
     """
 
-    values: np.ndarray
+    values: "np.ndarray | csr_array"
     names: np.ndarray
     provenance: Provenance = field(default_factory=Provenance)
     weights: np.ndarray | None = None
@@ -65,9 +73,9 @@ class Dataset:
         return self.metric not in ("precomputed", "graph")
 
     @property
-    def points(self) -> np.ndarray:
+    def points(self) -> "np.ndarray | csr_array":
         """The values, with each image flattened into one row."""
-        return self.values.reshape(len(self), -1)
+        return self.values if is_sparse(self.values) else self.values.reshape(len(self), -1)
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """Keep some of the rows. The paths of a graph still run through all of its nodes.

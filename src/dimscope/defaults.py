@@ -2,3 +2,4 @@
 
 SAMPLE_SIZE = 16_000  # rows; the size of Dunne's samples
 METRIC = "euclidean"
+MOST_DENSE_VALUES = 250_000_000  # that sparse data are expanded to; 2 GB in float64

@@ -14,7 +14,7 @@ from typing import Any
 from dimscope.errors import InputError
 
 Schema = dict[str, Any]
-BOOLEAN_WORDS = {"true": True, "yes": True, "false": False, "no": False}
+BOOLEAN_WORDS = {"true": True, "yes": True, "false": False, "no": False, "on": True, "off": False}
 
 
 class SettingError(InputError):
@@ -45,8 +45,17 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"the choices are {', '.join(known)}"
 
 
+def as_typed(text: str) -> str | float | bool:
+    """A number or a truth value only if that is spelt the same way, so that NO, 010 and 1.10 can still be names."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            if str(kind(text)) == text and isfinite(kind(text)):
+                return kind(text)
+    return {"true": True, "false": False}.get(text, text)
+
+
 def _as_meant(value: Any, types: list[str]) -> Any:
-    """YAML 1.1 reads 1e-3 as text, and so do `--config` and the command's flags with all their values."""
+    """Values such as 1e-3 and `no` arrive as text, and only their key tells what they mean."""
     if hasattr(value, "tolist"):  # an array, an index or a scalar of NumPy
         value = value.tolist()
     if isinstance(value, tuple | range):
@@ -58,7 +67,7 @@ def _as_meant(value: Any, types: list[str]) -> Any:
             value = float(value) if isfinite(float(value)) else value
     if isinstance(value, float) and value.is_integer() and "integer" in types:
         return int(value)
-    if types == ["string"] and type(value) is int:
+    if types == ["string"] and type(value) in (int, float):
         return str(value)
     if types == ["array"] and not isinstance(value, list | dict):
         return [value]
@@ -66,15 +75,22 @@ def _as_meant(value: Any, types: list[str]) -> Any:
 
 
 def _completed(value: Any, schema: Schema, path: list[Any]) -> Any:
-    """A key that is left empty counts as absent, so an empty key unsets a value from config.yaml."""
+    """A key that is left empty counts as absent, so an empty key unsets a value from config.yaml.
+
+    A column of a filter is no such key: with no value it would filter nothing.
+    """
     value = _as_meant(value, types_of(schema))
+    if isinstance(value, str) and "aliases" in schema:
+        return schema["aliases"].get(value.lower(), value.lower())
     if isinstance(value, list):
         return [_completed(item, schema.get("items", {}), [*path, place]) for place, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
     known = schema.get("properties", {})
     others = schema.get("additionalProperties", {})
-    for key in value:
+    for key, each in value.items():
+        if each is None and key not in known and others and others.get("type") != "object":
+            raise SettingError([*path, key], "it has no value")
         if others is False and key not in known:
             raise SettingError([*path, key], f"unknown key; {suggestion(str(key), known)}")
     merged = {key: copy.deepcopy(each["default"]) for key, each in known.items() if "default" in each}

@@ -12,13 +12,11 @@ from failures import last_failure
 from fingerprint import code
 from needs import fixed, memory, method_memory, method_minutes, minutes, reading_memory
 from own_package import ROOT
-from settings import ConfigError, refuse_repeated_keys, validated
+from settings import ConfigError, config_as_typed, validated
 from withholding import Request, withhold_from_snakemake, without_secrets
 
 try:
-    for file in workflow.configfiles:
-        refuse_repeated_keys(Path(file))
-    SETTINGS = validated(config)
+    SETTINGS = validated(config_as_typed(workflow))
     SELECTED = select(SETTINGS)
 except ConfigError as error:
     sys.exit(without_secrets(str(error), config))

@@ -96,8 +96,8 @@ rule smooth:
         "../../envs/core.yaml"
     threads: THREADS
     resources:
-        mem_mb=memory(5, whole_rows=True),
-        runtime=minutes(2),
+        mem_mb=memory(5, whole_rows=True, dense=True),
+        runtime=minutes(2, dense=True),
     params:
         k=setting("smoothing"),
         code=code("smooth"),
@@ -116,8 +116,8 @@ rule smooth_shard:
         "../../envs/core.yaml"
     threads: THREADS
     resources:
-        mem_mb=memory(3, whole_rows=True),
-        runtime=minutes(2),
+        mem_mb=memory(3, whole_rows=True, dense=True),
+        runtime=minutes(2, dense=True),
     params:
         k=setting("smoothing"),
         code=code("smooth_shard"),

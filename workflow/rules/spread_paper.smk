@@ -18,7 +18,7 @@ if "spread" in SETTINGS["papers"]:
     CLAIMS += [f"results/claims/spread-{part}.tsv" for part in ("theory", "survey", "images")]
     for role in ("survey", "images") if SPREAD["controls"]["enabled"] else ():
         if "smoothed" in SELECTED[SPREAD[role]].variants:
-            FIGURES[f"spread/controls-{role}"] = "estimates.controls"
+            FIGURES[f"spread/controls-{role}"] = "controls.controls"
             CLAIMS.append(f"results/claims/controls-{role}.tsv")
 
 

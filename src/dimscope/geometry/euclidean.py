@@ -11,6 +11,7 @@ from dimscope.parallel import compiled
 CANCELLATION_LIMIT = 1e-5
 # Points are scaled to this power of two, which leaves the squares room at both ends.
 TOP_EXPONENT = 400
+BATCH_CELLS = 2**17
 
 
 @compiled
@@ -66,6 +67,21 @@ class EuclideanSpace(MetricSpace):
         limits = CANCELLATION_LIMIT * squared_norms
         _recompute_close_pairs(block, limits, self.points[rows], self.points[columns], self._gain)
         return block
+
+    def among(self, groups: np.ndarray) -> np.ndarray:
+        """Seen from a group's first point, no pair is far enough from the origin to lose many digits."""
+        size = groups.shape[1]
+        blocks = np.empty((len(groups), size, size))
+        per_batch = max(1, BATCH_CELLS // (size * self.points.shape[1]))
+        for start in range(0, len(groups), per_batch):
+            members = self.points[groups[start : start + per_batch]]
+            offsets = (members - members[:, :1]) * self._gain
+            np.matmul(offsets, offsets.mT, out=blocks[start : start + per_batch])
+        squared_norms = blocks.diagonal(axis1=1, axis2=2).copy()
+        blocks *= -2
+        blocks += squared_norms[:, :, None]
+        blocks += squared_norms[:, None]
+        return self.to_distance(np.maximum(blocks, 0, out=blocks))
 
     def subset(self, members: np.ndarray) -> MetricSpace:
         part = copy(self)

@@ -8,6 +8,7 @@ from dimscope.geometry.base import MetricSpace
 from dimscope.parallel import compiled, map_threads
 
 CHUNK = 64
+FEWEST_TO_BOUND = 10
 
 
 class Neighbours(NamedTuple):
@@ -42,6 +43,13 @@ def _keep_smallest(tile: np.ndarray, first_column: int, values: np.ndarray, indi
                     best_indices[slot] = first_column + start + j
 
 
+def _bounds(tile: np.ndarray, k: int, floor: float) -> np.ndarray:
+    """For each row, a value that just k of its own lie under. Starting from it spares most insertions."""
+    candidates = np.where(tile > floor, tile, np.inf)
+    candidates.partition(k - 1)
+    return np.nextafter(candidates[:, k - 1 : k], np.inf)
+
+
 def nearest(space: MetricSpace, k: int, rows: np.ndarray | None = None, beyond: float | None = 0.0) -> Neighbours:
     """Each row's k nearest points among those farther than `beyond`.
 
@@ -54,6 +62,8 @@ def nearest(space: MetricSpace, k: int, rows: np.ndarray | None = None, beyond: 
         values = np.full((len(batch), k), np.inf)
         indices = np.repeat(batch[:, None], k, axis=1)
         for columns, tile in space.tiles(batch):
+            if columns.start == 0 and FEWEST_TO_BOUND <= k < tile.shape[1]:
+                values[:] = _bounds(tile, k, floor)
             _keep_smallest(tile, columns.start, values, indices, floor)
         return Neighbours(space.to_distance(values), indices)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dimscope.checks import as_points
+from dimscope.checks import as_points, as_rows, densified
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
 from dimscope.geometry.spaces import as_space, metric_of
@@ -63,7 +63,8 @@ def knn_smooth(X: Any, k: float, metric: str = METRIC, rows: np.ndarray | None =
     Parameters
     ----------
     X : array-like of shape (n, n_features) or Dataset
-        A point in each row. A distance matrix or a graph has no coordinates to average.
+        A point in each row. A distance matrix or a graph has no coordinates to average. Sparse rows become
+        dense, up to 250 million values.
     k : int or float
         A count from 1 to n, or a fraction of the n rows. So 1 is the point alone, and 1.0 is all points.
     metric : str, default "euclidean"
@@ -90,7 +91,7 @@ def knn_smooth(X: Any, k: float, metric: str = METRIC, rows: np.ndarray | None =
     metric = metric_of(X, metric)
     if metric == "precomputed":
         raise InputError("smoothing averages coordinates, and a distance matrix has none")
-    points = as_points(X)
+    points = as_points(densified(as_rows(X), "smoothing needs"))
     count = neighbour_count(k, len(points))
     space = as_space(points, metric)
     product = np.matmul if count > DENSE_SHARE * space.n else _sparse_product

@@ -1,18 +1,18 @@
-"""NumPy files."""
+"""NumPy's files, and the archive in which SciPy saves a sparse matrix."""
 
 import math
 import zipfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
 from dimscope.errors import InputError
-from dimscope.io.archives import choose_member
-from dimscope.io.formats import MOST_VALUES, refuse_above
-from dimscope.io.rows import Rows
-from dimscope.io.settings import ReadSettings
+from dimscope.io.members import Member
+
+SPARSE_PARTS = {"format", "shape", "data"}
 
 
 @dataclass(frozen=True)
@@ -29,29 +29,35 @@ def _header(stream: IO[bytes]) -> Header:
     return Header(shape, dtype)
 
 
-def _check(header: Header) -> None:
+def _read(path: Path, header: Header, name: str | None = None) -> np.ndarray:
+    """A whole file is memory-mapped. `name` is that of an array in an archive."""
     if header.dtype.kind not in "biuf":
         raise InputError(f"it holds {header.dtype} and not real numbers (pickled objects are never loaded)")
-    if not header.shape or 0 in header.shape:
-        raise InputError(f"it needs a row for each point, but its shape is {header.shape}")
-    refuse_above(math.prod(header.shape), MOST_VALUES, "values")
-
-
-def _rows(values: np.ndarray) -> Rows:
-    return Rows(values[:, None] if values.ndim == 1 else values)
-
-
-def read_npy(path: Path, settings: ReadSettings) -> Rows:
-    with path.open("rb") as stream:
-        _check(_header(stream))
-    return _rows(np.load(path, mmap_mode="r"))
-
-
-def read_npz(path: Path, settings: ReadSettings) -> Rows:
+    if name is None:
+        return np.load(path, mmap_mode="r")
     with zipfile.ZipFile(path) as archive:
-        files = {file.removesuffix(".npy"): file for file in archive.namelist() if file.endswith(".npy")}
-        headers = {name: _header(archive.open(file)) for name, file in files.items()}
-        matrices = [name for name, header in headers.items() if len(header.shape) > 1]
-        chosen = choose_member(list(headers), matrices, settings.member, "arrays")
-        _check(headers[chosen])
-        return _rows(np.lib.format.read_array(archive.open(files[chosen])))
+        return np.lib.format.read_array(archive.open(f"{name}.npy"))
+
+
+def npy_members(path: Path) -> dict[str, Member]:
+    with path.open("rb") as stream:
+        header = _header(stream)
+    return {"": Member(header.shape, partial(_read, path, header))}
+
+
+def _sparse_member(path: Path, headers: dict[str, Header]) -> Member:
+    from scipy.sparse import load_npz
+
+    shape = tuple(_read(path, headers["shape"], "shape").tolist())
+    return Member(shape, partial(load_npz, path), stored_values=math.prod(headers["data"].shape))
+
+
+def npz_members(path: Path) -> dict[str, Member]:
+    with zipfile.ZipFile(path) as archive:
+        files = [file for file in archive.namelist() if file.endswith(".npy")]
+        headers = {file.removesuffix(".npy"): _header(archive.open(file)) for file in files}
+    if SPARSE_PARTS.issubset(headers):
+        return {"": _sparse_member(path, headers)}
+    if {"data", "indices", "indptr"}.issubset(headers):
+        raise InputError("it holds the parts of a sparse matrix but not its layout; save it with scipy.sparse.save_npz")
+    return {name: Member(header.shape, partial(_read, path, header, name)) for name, header in headers.items()}

@@ -7,9 +7,12 @@ import numpy as np
 from dimscope.dataset import Dataset, noting
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
+from dimscope.gaps import fill_gaps
+from dimscope.io.doubts import Code, refuse_pairwise, undeclared_code
 from dimscope.io.formats import VALUE_SETTINGS
 from dimscope.io.messages import some
-from dimscope.io.rows import Rows, is_missing
+from dimscope.io.missing import Gaps, find_gaps
+from dimscope.io.rows import Rows
 from dimscope.io.settings import ReadSettings
 from dimscope.provenance import Provenance
 
@@ -25,38 +28,6 @@ def standardised(values: np.ndarray) -> np.ndarray:
     return centred
 
 
-def _is_square(values: np.ndarray) -> bool:
-    return values.shape == (len(values), len(values))
-
-
-def _looks_like_distances(values: np.ndarray) -> bool:
-    """Square, about zero on the diagonal, and symmetric or filled on one side only."""
-    if not _is_square(values) or len(values) <= 3:
-        return False
-    row, column = np.nan_to_num([values[0], values[:, 0]])
-    largest = max(row.max(), column.max())
-    slack = 1e-5 * largest
-    hollow = largest > 0 and np.all(np.abs(np.nan_to_num(values.diagonal())) <= slack)
-    one_sided = not row.any() or not column.any()
-    return bool(hollow and (one_sided or np.allclose(row, column, atol=slack)))
-
-
-def _incomplete_rows(rows: Rows, wanted: np.ndarray, settings: ReadSettings) -> np.ndarray:
-    """The wanted rows that lack a value. Most of them may, but only if the user chose the columns."""
-    gaps = is_missing(rows.values.reshape(len(wanted), -1), settings.missing)
-    incomplete = gaps.any(axis=1) & wanted
-    if rows.weights is not None:
-        incomplete |= is_missing(rows.weights, settings.missing) & wanted
-    lacking, total = incomplete.sum(), wanted.sum()
-    if lacking == total or (lacking > total / 2 and settings.columns is None):
-        worst = rows.column_name(int(gaps[wanted].sum(axis=0).argmax()))
-        raise InputError(
-            f"{lacking:,} of {total:,} rows lack a value, most often in column {worst}. "
-            "Choose `columns` that are filled in"
-        )
-    return incomplete
-
-
 def _refuse_infinities(rows: Rows, kept: np.ndarray) -> None:
     infinite = np.isinf(rows.values.reshape(len(kept), -1)) & kept[:, None]
     if infinite.any():
@@ -64,19 +35,37 @@ def _refuse_infinities(rows: Rows, kept: np.ndarray) -> None:
         raise InputError(f"row {row + 1} is infinite in column {rows.column_name(column)}")
 
 
-def _usable_part(data: Dataset, rows: Rows, settings: ReadSettings) -> Dataset:
-    """The rows that pass the filter and have all their values, with a count of the others."""
-    wanted = np.ones(len(data), bool) if rows.wanted is None else rows.wanted
+def _wanted_rows(rows: Rows) -> np.ndarray:
+    if rows.unmatched:
+        raise InputError(f"no row passes the filter in `where` with {', '.join(sorted(rows.unmatched))}")
+    wanted = np.ones(len(rows.values), bool) if rows.wanted is None else rows.wanted
     if not wanted.any():
         raise InputError("no row passes the filter in `where`")
-    incomplete = _incomplete_rows(rows, wanted, settings)
-    kept = wanted & ~incomplete
+    return wanted
+
+
+def _code_notes(rows: Rows, code: Code, settings: ReadSettings) -> list[str]:
+    """Whoever sets `missing` has thought about the codes, and gets a note in place of an error."""
+    doubt = f"{code.value:.7g} looks like a code for a missing value, as in column {rows.column_name(code.columns[0])}"
+    if settings.missing is None:
+        raise InputError(f"{doubt}. List it under `missing`, or set `missing` to NA if it is a true value")
+    return [f"{doubt}, but it was measured, since `missing` does not list it."]
+
+
+def _usable_part(data: Dataset, rows: Rows, wanted: np.ndarray, gaps: Gaps) -> Dataset:
+    """The rows that pass the filter and have enough of their values, with NaN in each gap, and notes on the others."""
+    kept = wanted & ~gaps.dropped
     _refuse_infinities(rows, kept)
-    if kept.all():
-        return data
-    dropped = {"outside the row filter": ~wanted, "with a missing value": incomplete}
-    counts = {reason: int(which.sum()) for reason, which in dropped.items() if which.any()}
-    return noting(data.take(np.flatnonzero(kept)), dropped_rows=counts)
+    scant = [str(name) for name in data.names[gaps.scant]]
+    if not kept.all():
+        dropped = {"outside the row filter": ~wanted, "with a missing value": gaps.dropped}
+        counts = {reason: int(which.sum()) for reason, which in dropped.items() if which.any()}
+        data = noting(data.take(np.flatnonzero(kept)), dropped_rows=counts)
+    if (to_fill := gaps.cells[kept]).any():
+        values = np.where(to_fill.reshape(data.values.shape), np.nan, data.values)
+        data = noting(replace(data, values=values), filled_cells=int(to_fill.sum()))
+    data = noting(data, *_omission_notes(data.provenance))
+    return noting(data, f"These rows lack half of their values or more: {some(scant)}.") if scant else data
 
 
 def _balance_notes(rows: Rows, values: np.ndarray) -> list[str]:
@@ -106,22 +95,33 @@ def _omission_notes(provenance: Provenance) -> list[str]:
         notes.append(f"Left out {some(names)}: {reason}.")
     for reason, count in provenance.dropped_rows.items():
         notes.append(f"Dropped {count:,} of {provenance.rows_read:,} rows {reason}.")
+    if provenance.filled_cells:
+        notes.append(
+            f"Filled {provenance.filled_cells:,} missing value(s) by regression on the rest of their rows; "
+            "`gaps: drop` drops those rows instead."
+        )
     return notes
 
 
 def _clean_points(data: Dataset, rows: Rows, settings: ReadSettings) -> Dataset:
-    if settings.metric is None and _looks_like_distances(rows.values):
-        raise InputError(
-            "this looks like a distance matrix. Set `metric` to precomputed (or to euclidean, if the rows are points)"
-        )
+    if settings.metric is None:
+        refuse_pairwise(rows.values)
     data = noting(data, *rows.notes, columns=rows.columns, left_out=rows.left_out)
-    data = _usable_part(data, rows, settings)
+    wanted = _wanted_rows(rows)
+    data = _usable_part(data, rows, wanted, find_gaps(rows, wanted, settings))
+    is_table = data.values.ndim == 2
+    code = undeclared_code(data.values) if is_table else None
+    if data.provenance.filled_cells:
+        data = replace(data, values=fill_gaps(data.points).reshape(data.values.shape))
+
     user_has_chosen = settings.columns is not None or settings.standardise is not None
-    if settings.standardise:
-        data = replace(data, values=standardised(data.values))
-    elif not user_has_chosen and data.values.ndim == 2 and data.metric not in SCALE_FREE:
+    # A column that swamps the others because of a code is no reason to leave that column out.
+    code_swamps = code is not None and data.values.var(axis=0).argmax() in code.columns
+    if is_table and not user_has_chosen and not code_swamps and data.metric not in SCALE_FREE:
         data = noting(data, *_balance_notes(rows, data.values))
-    return noting(data, *_omission_notes(data.provenance))
+    if code:
+        data = noting(data, *_code_notes(rows, code, settings))
+    return replace(data, values=standardised(data.values)) if settings.standardise else data
 
 
 def clean(rows: Rows, settings: ReadSettings) -> Dataset:
@@ -131,6 +131,6 @@ def clean(rows: Rows, settings: ReadSettings) -> Dataset:
     if data.has_coordinates:
         return _clean_points(data, rows, settings)
     settings.refuse(VALUE_SETTINGS, "a distance matrix")
-    if not _is_square(rows.values):
+    if rows.values.shape != (n, n):
         raise InputError(f"a distance matrix must be square; its shape is {rows.values.shape}")
     return data

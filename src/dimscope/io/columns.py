@@ -1,15 +1,9 @@
-"""Which columns of a table the user means, and which hold no measurements."""
+"""Which columns of a table the user means, and the reasons to leave one out."""
 
 import re
 
-import numpy as np
-
 from dimscope.errors import InputError
 from dimscope.io.messages import some
-
-UNNAMED = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.\d+")
-IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|uid|idx|index|key|no|nr|row|#)\.?|id[\W_].*)|.*[a-z](Id|ID)")
-LABEL = re.compile(r"(?i)(.*[\W_])?(label|class|target|cluster)")
 
 
 class Reason:
@@ -18,6 +12,8 @@ class Reason:
     TEXT = "text"
     EMPTY = "empty"
     ROW_NUMBERS = "row numbers"
+    CLOCK = "even steps from row to row, as of a clock"
+    INDEX = "the file's index"
     IDENTIFIER = "an identifier"
     LABEL = "a label"
     WEIGHTS = "the weights"
@@ -36,43 +32,23 @@ def find_column(names: list[str], name: str | float, setting: str) -> int:
     return places[0]
 
 
+def _parts_of(names: list[str], name: str | float) -> list[int]:
+    """A column of lists is read as NAME_0, NAME_1 and so on, and is still chosen by its name."""
+    if str(name) in names or f"{name}_0" not in names:
+        return []
+    return [c for c, each in enumerate(names) if re.fullmatch(rf"{re.escape(str(name))}_\d+", each)]
+
+
 def chosen_columns(names: list[str], wanted: str | list[str | float]) -> list[int]:
     """A list of names, or a regular expression that matches whole names."""
     if not isinstance(wanted, str):
-        return list(dict.fromkeys(find_column(names, name, "columns") for name in wanted))
+        places = [c for name in wanted for c in _parts_of(names, name) or [find_column(names, name, "columns")]]
+        return list(dict.fromkeys(places))
     for flags in (re.NOFLAG, re.IGNORECASE):
         try:
             places = [c for c, name in enumerate(names) if re.fullmatch(wanted, name, flags)]
         except re.error as error:
             raise InputError(f"`columns` is not a regular expression: {error}") from None
-        if places:
+        if places := places or _parts_of(names, wanted):
             return places
     raise InputError(f"`columns` ({wanted}) must match whole names, and matches none of {some(names)}")
-
-
-def names_an_identifier(name: str) -> bool:
-    return bool(UNNAMED.fullmatch(name) or IDENTIFIER.fullmatch(name))
-
-
-def _counts_rows(integers: np.ndarray, place: int) -> bool:
-    """Consecutive numbers in any order, or a first column that always rises."""
-    n = len(integers)
-    if n > 4 and np.ptp(integers) == n - 1 and len(np.unique(integers)) == n:
-        return True
-    return place == 0 and n > 20 and bool(np.all(np.diff(integers) > 0))
-
-
-def why_not_measured(name: str, place: int, numbers: np.ndarray) -> str | None:
-    """The reason to leave out a column of numbers, if there is one."""
-    present = numbers[np.isfinite(numbers)]
-    if not len(present):
-        return Reason.EMPTY if np.isnan(numbers).all() else None
-    if place == 0 and UNNAMED.fullmatch(name):
-        return Reason.ROW_NUMBERS
-    if np.any(present[:100] % 1) or np.any(present % 1):  # the first few settle most columns
-        return None
-    if names_an_identifier(name):
-        return Reason.IDENTIFIER
-    if LABEL.fullmatch(name):
-        return Reason.LABEL
-    return Reason.ROW_NUMBERS if _counts_rows(present, place) else None

@@ -1,35 +1,24 @@
-"""Delimited text."""
+"""Read delimited text, and account for each of its lines."""
 
-import io
 import re
 from dataclasses import dataclass, field
-from itertools import chain, islice
 from pathlib import Path
-from typing import IO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from dimscope.errors import InputError
 from dimscope.io.archives import unpacked
-from dimscope.io.cells import decimal_mark
-from dimscope.io.layout import HEAD_ROWS, Layout, find_layout
-from dimscope.io.lines import decoded, find_delimiter, first_rows
+from dimscope.io.dialect import decimal_mark, find_delimiter
+from dimscope.io.layout import HEAD_ROWS, find_layout, usual_width
+from dimscope.io.lines import decoded, first_lines, split_each, split_lines
+from dimscope.io.messages import skipped
+from dimscope.io.quotes import with_literal_strays
 from dimscope.io.settings import ReadSettings
 from dimscope.io.table import Table
 
-HEAD_BYTES = 2**22
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """How a file is written, as its first lines show."""
-
-    encoding: str
-    delimiter: str
-    decimal: str
-    layout: Layout
-    skipped_lines: int  # above the first row of data
+BLOCK_BYTES = 2**24
 
 
 @dataclass
@@ -41,86 +30,87 @@ class OddRows:
     ragged: pyarrow.csv.InvalidRow | None = None
 
     def __call__(self, row: pyarrow.csv.InvalidRow) -> str:
-        text = row.text.strip(f" \t\x1a{self.delimiter}")
+        text = row.text.strip(f" \t{self.delimiter}")
         is_prose = row.actual_columns == 1 and not re.match(r"[\W_]*\d", text)
-        if not (is_prose or text.startswith("#")):
-            self.ragged = self.ragged or row
-        elif text:
+        if "\n" not in text and (is_prose or not text or text.startswith("#")):
             self.remarks.append(text)
+        else:
+            self.ragged = self.ragged or row
         return "error" if self.ragged else "skip"
 
-    @property
-    def notes(self) -> list[str]:
-        if not self.remarks:
-            return []
-        return [f"Skipped {len(self.remarks)} line(s) of remarks, such as {self.remarks[0][:60]!r}."]
+
+@dataclass(frozen=True)
+class Body:
+    """The lines from the first row of data on."""
+
+    content: bytes
+    lines_above: int
+    width: int
 
 
-def _find_dialect(head: bytes, settings: ReadSettings) -> Dialect:
-    is_cut = len(head) == HEAD_BYTES
-    if is_cut:
-        head = head[: head.rfind(b"\n") // 2 * 2]  # an even length suits UTF-16
-    text, encoding = decoded(head)
-    lines = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
-    if is_cut and len(lines) > 1:
-        lines.pop()
-
-    delimiter = settings.delimiter or find_delimiter([line for line in lines if line.strip()], settings.decimal)
-    rows, lines_before = first_rows(lines, delimiter)
-    layout = find_layout(rows, settings.header)
-    decimal = settings.decimal or decimal_mark(chain.from_iterable(rows[layout.first_row :]), delimiter)
-    return Dialect(encoding, delimiter, decimal, layout, lines_before[layout.first_row])
+def _single_spaced(text: str) -> str:
+    """As bytes, since a no-break space may group digits."""
+    return b"\n".join(b" ".join(line.split()) for line in text.encode().split(b"\n")).decode()
 
 
-def _read_aligned(stream: IO[bytes], dialect: Dialect) -> Table:
-    """Columns set apart by runs of spaces, which Arrow cannot read."""
-    import pandas as pd
-
-    frame = pd.read_csv(
-        stream,
-        sep=r"\s+",
-        header=None,
-        skiprows=dialect.skipped_lines,
-        dtype=str,
-        na_filter=False,
-        encoding=dialect.encoding,
-    )
-    width = len(dialect.layout.names)
-    ragged = (frame.iloc[:, -1] == "").to_numpy() | (frame.shape[1] != width)
-    if ragged.any():
-        raise InputError(f"row {ragged.argmax() + 1} does not have {width} values")
-    cells = pa.table({str(c): pa.array(frame[c], pa.string()) for c in frame})
-    return Table(dialect.layout.names, cells.columns, dialect.decimal, dialect.layout.notes)
-
-
-def _read_separated(stream: IO[bytes], dialect: Dialect) -> Table:
-    keys = [str(c) for c in range(len(dialect.layout.names))]  # the file's own names may repeat
-    odd_rows = OddRows(dialect.delimiter)
-    reading = pyarrow.csv.ReadOptions(
-        column_names=keys,
-        skip_rows=dialect.skipped_lines,
-        encoding=dialect.encoding,
-        block_size=4 * HEAD_BYTES,
-        use_threads=False,
-    )
+def _columns(body: Body, odd_rows: OddRows) -> list[pa.ChunkedArray]:
+    keys = [str(c) for c in range(body.width)]  # the file's own names may repeat
+    reading = pyarrow.csv.ReadOptions(column_names=keys, block_size=BLOCK_BYTES, use_threads=False)
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=dialect.delimiter, newlines_in_values=True, invalid_row_handler=odd_rows
+        delimiter=odd_rows.delimiter, newlines_in_values=b'"' in body.content, invalid_row_handler=odd_rows
     )
-    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()))
+    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False)
     try:
-        cells = pyarrow.csv.read_csv(stream, reading, parsing, as_text)
+        return pyarrow.csv.read_csv(pa.BufferReader(body.content), reading, parsing, as_text).columns
     except pa.ArrowInvalid:
         if (row := odd_rows.ragged) is None:
             raise
-        problem = f"line {row.number} has {row.actual_columns} values, not {len(keys)}"
-        raise InputError(f"{problem}: {row.text[:60]!r}") from None
-    return Table(dialect.layout.names, cells.columns, dialect.decimal, dialect.layout.notes + odd_rows.notes)
+        start = (b"\n" + body.content).find(f"\n{row.text.rstrip()}\n".encode())
+        line = body.lines_above + (body.content.count(b"\n", 0, start) + 1 if start >= 0 else row.number)
+        raise InputError(f"line {line} has {row.actual_columns} values, not {body.width}: {row.text[:60]!r}") from None
+
+
+def _count_in_cells(columns: list[pa.ChunkedArray], pattern: str) -> int:
+    return sum(pc.sum(pc.count_substring_regex(column, pattern), min_count=0).as_py() for column in columns)
+
+
+def _account(body: Body, columns: list[pa.ChunkedArray], remarks: list[str]) -> list[str]:
+    """Assert that each line is a row, a part of one, a remark or empty, and give the notes that say so."""
+    n_rows = len(columns[0])
+    rest = body.content.count(b"\n") - n_rows - len(remarks)
+    empty = len(re.findall(rb"\n(?=\n)", body.content)) + body.content.startswith(b"\n") if rest else 0
+    continuing = 0
+    if rest > empty:
+        continuing = _count_in_cells(columns, "\n")
+        empty -= continuing - _count_in_cells(columns, "\n+")  # those inside a cell
+    if rest != empty + continuing:
+        raise InputError(f"its lines do not add up to the {n_rows:,} rows that were read; look for an unclosed quote")
+    notes = skipped([*remarks, *[""] * empty], "among or below the rows")
+    if continuing:
+        notes.append(f"{continuing:,} line(s) continue a quoted cell of the row above them.")
+    return notes
 
 
 def read_delimited(path: Path, settings: ReadSettings) -> Table:
     with unpacked(path, settings.member) as stream:
-        dialect = _find_dialect(stream.read(HEAD_BYTES), settings)
-        stream.seek(0)
-        if dialect.delimiter == " ":
-            return _read_aligned(stream, dialect)
-        return _read_separated(stream, dialect)
+        text = decoded(stream.read())
+    head = first_lines(text, HEAD_ROWS)
+    delimiter = settings.delimiter or find_delimiter(head, settings.decimal)
+    if delimiter == " ":
+        text = _single_spaced(text)
+    line_by_line = split_each(head, delimiter)
+    text = with_literal_strays(text, delimiter, max(usual_width(line_by_line), len(line_by_line[0])))
+
+    head = first_lines(text, HEAD_ROWS)
+    reader = split_lines([re.sub(r"^# +(?=\w)", "", line) for line in head], delimiter)  # NumPy's header has a "# "
+    rows, ends = zip(*((row, reader.line_num) for row in reader))  # a quoted cell can span lines
+    layout = find_layout(list(rows), settings.header)
+    lines_above = (0, *ends)[layout.first_row]
+    start = sum(map(len, head[:lines_above]))
+    body = Body(text[start:].encode() or b"\n", lines_above, len(layout.names))
+    del text  # as large as the file
+
+    odd_rows = OddRows(delimiter)
+    columns = _columns(body, odd_rows)
+    notes = layout.notes + _account(body, columns, odd_rows.remarks)
+    return Table(layout.names, columns, settings.decimal or decimal_mark(columns, delimiter), notes)

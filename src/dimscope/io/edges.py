@@ -10,9 +10,11 @@ import pyarrow.compute as pc
 from dimscope.dataset import Dataset, noting
 from dimscope.errors import InputError
 from dimscope.io.archives import unpacked
-from dimscope.io.cells import decimal_mark, is_number, to_numbers
+from dimscope.io.cells import is_number, to_numbers
+from dimscope.io.dialect import decimal_mark, find_delimiter
 from dimscope.io.formats import format_of, refuse_above
-from dimscope.io.lines import decoded, find_delimiter, split_lines
+from dimscope.io.lines import decoded, split_lines
+from dimscope.io.messages import skipped
 from dimscope.io.settings import ReadSettings
 
 MOST_BYTES = 500_000_000  # all the lines are held as Python's strings
@@ -24,26 +26,49 @@ def _names_edges(names: list[str]) -> bool:
     return 2 <= len(names) <= 3 and all(END_NAME.fullmatch(name) for name in names[:2])
 
 
-def refuse_edge_list(names: list[str]) -> None:
-    """For a table that is about to be read as points."""
-    if _names_edges([name for name in names if name]):
-        raise InputError("this looks like an edge list. Set `format` to edges, or choose `columns`")
+def _are_edges(first: np.ndarray, second: np.ndarray) -> bool:
+    """Points with whole coordinates that recur as often as nodes do would also repeat, or lie on the diagonal."""
+    ends = np.concatenate([first, second])
+    if not np.isfinite(ends).all() or np.any(ends % 1) or ends.min() < 0 or np.any(first == second):
+        return False
+    nodes = np.unique(ends)
+    shared = len(np.intersect1d(first, second))
+    is_numbering = nodes[0] <= 1 and len(nodes) > 0.99 * np.ptp(nodes)
+    are_ranks = shared == len(nodes) == len(first)
+    is_simple = len(np.unique(first + 1j * second)) == len(first)
+    recur = is_numbering or len(ends) >= 6 * len(nodes)
+    return len(nodes) >= 20 and 4 * shared >= len(nodes) and recur and is_simple and not are_ranks
+
+
+def refuse_edge_list(names: list[str], columns: np.ndarray) -> None:
+    """For a table that is about to be read as points. Each row of `columns` is one of its columns of numbers."""
+    if _names_edges([name for name in names if name]) or (len(columns) in (2, 3) and _are_edges(*columns[:2])):
+        raise InputError(
+            "this looks like an edge list. Set `format` to edges, or choose `columns` if the rows are points"
+        )
 
 
 def _lines(path: Path, member: str | None) -> list[str]:
-    """All but the empty ones and the comments."""
     if not format_of(path).is_text:
         raise InputError("an edge list must be delimited text; save it as CSV")
     with unpacked(path, member) as stream:
         content = stream.read(MOST_BYTES + 1)
     refuse_above(len(content), MOST_BYTES, "bytes")
-    return [line for line in decoded(content).text.splitlines() if line.strip(" \t,;") and line[0] not in "#%"]
+    return decoded(content).split("\n")[:-1]
+
+
+def _is_remark(line: str) -> bool:
+    return not line.strip(" \t,;") or line[0] in "#%"
 
 
 def _rows(lines: list[str], delimiter: str) -> list[list[str]]:
     rows = [[cell.strip() for cell in row] for row in split_lines(lines, delimiter)]
     if not rows:
         raise InputError("it holds no edges")
+    if len(rows) != len(lines):
+        raise InputError("a quote binds several lines into one edge; close or remove it")
+    if not any(row[-1] for row in rows):  # a delimiter ends each line
+        rows = [row[:-1] for row in rows]
     if not rows[0][0] and len(rows[0]) > 2:  # the index that pandas or R put first
         rows = [row[1:] for row in rows]
     ends_named = [place for place, name in enumerate(rows[0]) if END_NAME.fullmatch(name)]
@@ -64,8 +89,8 @@ def _check_edges(rows: list[list[str]]) -> None:
 
 
 def _lengths(cells: list[str], decimal: str | None, delimiter: str) -> np.ndarray:
-    decimal = decimal or decimal_mark(cells[:1000], delimiter)
-    lengths = to_numbers(pa.chunked_array([cells]), "length", decimal, [])
+    column = pa.chunked_array([cells])
+    lengths = to_numbers(column, "length", decimal or decimal_mark([column], delimiter), {})
     if lengths is None:
         lengths = np.full(len(cells), np.nan)
     bad = ~np.isfinite(lengths) | (lengths < 0)
@@ -101,10 +126,11 @@ def _noting_components(graph: Dataset) -> Dataset:
 
 def read_edges(path: Path, settings: ReadSettings) -> Dataset:
     """Its values are the edges (node, node, length), and its rows the nodes."""
-    lines = _lines(path, settings.member)
+    every_line = _lines(path, settings.member)
+    lines = [line for line in every_line if not _is_remark(line)]
     delimiter = settings.delimiter or find_delimiter(lines[:200])
     rows = _rows(lines, delimiter)
-    notes = []
+    notes = skipped([line.strip() for line in every_line if _is_remark(line)], "with no edge")
 
     has_header = _has_header(rows) if settings.header is None else settings.header
     if has_header:

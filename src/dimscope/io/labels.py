@@ -10,33 +10,9 @@ def _number(cell: str) -> float:
         return np.nan
 
 
-def _is_index(cells: list[str]) -> bool:
-    return all(cells) and len(set(cells)) == len(cells)
-
-
-def _has_fractions(values: np.ndarray) -> bool:
-    return bool(np.any(values % 1 > 0))
-
-
-def _lies_apart(top: np.ndarray, rest: np.ndarray) -> bool:
-    """In every column, it is farther from the other values than they range."""
-    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-    outside = (top > 2 * high - low) | (top < 2 * low - high)
-    return len(top) > 1 and len(rest) > 10 and bool(outside.all())
-
-
-def _is_monotonic(rows: np.ndarray) -> np.ndarray:
+def is_monotonic(rows: np.ndarray) -> np.ndarray:
     steps = np.diff(rows)
     return np.all(steps > 0, axis=-1) | np.all(steps < 0, axis=-1)
-
-
-def _is_axis(top: np.ndarray, rest: np.ndarray) -> bool:
-    """It rises or falls as most rows do not, and is too long or too even to do so by chance."""
-    if len(top) < 3 or not _is_monotonic(top) or _is_monotonic(rest).mean() > 0.5:
-        return False
-    steps = np.diff(top)
-    even = np.ptp(steps) < 1e-6 * abs(steps[0])
-    return len(top) >= 12 or (even and (len(top) > 5 or _has_fractions(rest)))
 
 
 def are_labels(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
@@ -47,11 +23,16 @@ def are_labels(row: list[str], below: list[list[str]], numeric: list[int]) -> bo
     if len(below) < 3 or not named:
         return False
     leading = [cells[0] for cells in below]
-    if not row[0] and _is_index(leading):  # the empty corner over an index
-        return not any("." in cell for cell in leading)
+    if not row[0] and all(leading) and len(set(leading)) == len(leading):  # the empty corner over an index
+        return not any("." in cell or "," in cell for cell in leading)
 
     top = np.array([_number(row[c]) for c in named])
     rest = np.array([[_number(cells[c]) for c in named] for cells in below])
+    has_fractions = bool(np.any(rest % 1 > 0))
     if np.array_equal(top, np.arange(len(top))):
-        return _has_fractions(rest)
-    return _lies_apart(top, rest) or _is_axis(top, rest)
+        return has_fractions
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    lies_apart = len(top) > 1 and len(rest) > 10 and np.all((top > 2 * high - low) | (top < 2 * low - high))
+    is_even = len(top) > 2 and np.ptp(np.diff(top)) < 1e-9 and (len(top) > 5 or has_fractions)
+    is_axis = (len(top) >= 12 or is_even) and is_monotonic(top) and is_monotonic(rest).mean() <= 0.5
+    return bool(lies_apart or is_axis)

@@ -11,15 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from dimscope.dataset import Dataset, noting
+from dimscope.dataset import Dataset, is_sparse, noting
 from dimscope.errors import InputError
-from dimscope.io.archives import DAMAGE
 from dimscope.io.cleaning import clean
-from dimscope.io.formats import format_of
+from dimscope.io.description import described
+from dimscope.io.formats import blaming_damage, format_of
 from dimscope.io.readers import read_file
 from dimscope.io.rows import Rows, stacked
 from dimscope.io.settings import ReadSettings
+from dimscope.io.signatures import DAMAGE
 from dimscope.io.sources import is_url, locate, public_address
+from dimscope.io.sparse_cleaning import clean_sparse
 from dimscope.io.verify import folder_digest, verify
 from dimscope.provenance import Source
 from dimscope.schema import schema_of, validated
@@ -40,14 +42,23 @@ def _verified(file: Path, settings: ReadSettings) -> Source:
     with _naming(file):
         if file.is_dir():
             return Source(file.name, folder_digest(file))
-        return Source(file.name, verify(file, file.name, settings.verify or {}, settings.format))
+        most_bytes = format_of(file, settings.format).most_bytes
+        return Source(file.name, verify(file, file.name, settings.verify or {}, most_bytes))
+
+
+def _read_one(file: Path, settings: ReadSettings) -> Rows | Dataset:
+    file_format = format_of(file, settings.format)
+    if file_format.is_text:
+        return read_file(file, settings)
+    with blaming_damage(file_format.what):
+        return read_file(file, settings)
 
 
 def _read_together(files: list[Path], settings: ReadSettings) -> Dataset:
     parts: list[Rows] = []
     for file in files:
         with _naming(file):
-            part = read_file(file, settings)
+            part = _read_one(file, settings)
         if isinstance(part, Dataset):
             if len(files) > 1:
                 raise InputError(f"{file}: `several files` does not apply to {format_of(file, settings.format).what}")
@@ -56,13 +67,14 @@ def _read_together(files: list[Path], settings: ReadSettings) -> Dataset:
             raise InputError(f"{file} does not have the same columns as {files[0]}")
         parts.append(part)
     with _naming(files[0]):
-        return clean(stacked(parts), settings)
+        rows = stacked(parts)
+        return clean_sparse(rows, settings) if is_sparse(rows.values) else clean(rows, settings)
 
 
 def read(files: list[Path], settings: ReadSettings) -> Dataset:
     """Verify the files, read them and stack their rows."""
     sources = [_verified(file, settings) for file in files]
-    return noting(_read_together(files, settings), sources=sources)
+    return noting(described(_read_together(files, settings)), sources=sources)
 
 
 def _locations(source: Location | Sequence[Location]) -> list[str]:
@@ -98,21 +110,29 @@ def _read_urls(urls: list[str], settings: ReadSettings) -> Dataset:
 def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
     r"""Read a data set, as the command and the workflow do.
 
-    It reads delimited text (plain, gzip or zip), workbooks, Parquet and NumPy files, folders of images,
+    It reads tables (delimited text, workbooks, Parquet, SPSS, Stata and ARFF), arrays (NumPy, HDF5, MATLAB,
+    safetensors and PyTorch), sparse matrices (SciPy, Matrix Market and 10x), AnnData, TIFF stacks, folders of images,
     distance matrices and edge lists. Whatever it leaves out or guesses is said in the notes of the result.
     The keys are those of a data set in the config, and None is the same as leaving one out.
 
     Parameters
     ----------
     source : str, path or list of them
-        A file, a folder of images or a URL. The rows of several are stacked, and ``{00..09}`` in a name
+        A file, a folder or a URL. The rows of several are stacked, and ``{00..09}`` in a name
         counts. A URL is fetched anew on each call, and ``${NAME}`` in it is taken from the environment.
     **keys
         columns : str or list
             The names of the columns to measure, or a regular expression for whole names. By default, all
-            numeric columns but identifiers, labels and row numbers.
+            numeric columns but row numbers, clocks, and those named `id`, `label` or the like.
         missing : list
-            Codes for a missing value, besides empty cells, NA, NaN and NULL. Rows with one are dropped.
+            Codes for a missing value, besides empty cells, NA, NaN and NULL.
+        gaps : {"fill", "drop"}
+            Whether to fill in missing values from the rest of their row, or to drop the rows that have any.
+            By default they are filled if they are few. A row that lacks half of its values is always dropped.
+        answers : dict
+            The number that each word stands for, in any letter case, as in ``{"disagree": 1, "agree": 2}``.
+        transpose : bool
+            Whether each column of the file is a point. The other keys then apply to the turned table.
         where : dict
             Keep only the rows that match: each column is given a value, a list of values or a range, as in
             ``{"wave": 2, "country": ["GB", "IE"], "age": {"min": 18, "max": 99}}``.
@@ -126,9 +146,11 @@ def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
         weights : str
             The column that holds each row's weight in the spread.
         format : str
-            Needed only where the file's name does not tell, as with "edges" for an edge list.
+            Needed only where the file's name does not tell, as with "edges" for an edge list. With
+            "images", the first axis of a 3-D array counts images and not layers.
         member : str
-            The sheet, array or archived file to read, where there are several.
+            The sheet, array or archived file to read, where there are several. Of AnnData it is "X" by default,
+            or "raw", or a name in its layers or obsm. "NAME[3]" is one layer of a 3-D array.
         delimiter : str
             The character between values. By default it is found from the file.
         decimal : {".", ","}
@@ -143,6 +165,7 @@ def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
     -------
     Dataset
         The `values`, the `names` of the rows, and `notes`. Every estimator takes it in place of an array.
+        The values of a sparse file are a `scipy.sparse.csr_array`.
 
     Raises
     ------
@@ -157,8 +180,10 @@ def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
     >>> data = ds.load("answers.csv", columns=r"Q\d+", missing=[0])
     >>> data.values.tolist(), data.names.tolist()
     ([[4.0, 2.0], [3.0, 3.0]], ['Ann', 'Cy'])
-    >>> data.notes
-    ['Dropped 1 of 3 rows with a missing value.']
+    >>> print(*data.notes, sep="\n")
+    Measuring 2 rows ('Ann' to 'Cy') of 2 columns ('Q1' to 'Q2').
+    Dropped 1 of 3 rows with a missing value.
+    These rows lack half of their values or more: 'Bo'.
     """
     keys = validated(keys, schema_of(ReadSettings))
     settings = ReadSettings(**keys)

@@ -17,7 +17,7 @@ def _is_square(table: Table) -> bool:
     label_columns = len(table.columns) - table.n_rows
     if label_columns not in (0, 1):
         return False
-    corner = to_numbers(table.columns[label_columns][:1], "", table.decimal, [])
+    corner = to_numbers(table.columns[label_columns][:1], "", table.decimal, {})
     return corner is not None and abs(corner[0]) < 1e-4
 
 

@@ -1,19 +1,25 @@
 """From a table to points: the measurements, the names and weights of the rows, and which pass the filter."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from dimscope.errors import InputError
 from dimscope.io.cells import is_blank
-from dimscope.io.columns import Reason, chosen_columns, find_column, names_an_identifier, why_not_measured
+from dimscope.io.columns import Reason, chosen_columns, find_column
 from dimscope.io.conditions import Between, conditions_of
+from dimscope.io.doubts import refuse_mostly_text, refuse_signals_in_columns
+from dimscope.io.edges import refuse_edge_list
+from dimscope.io.evidence import NAMES, reason_in_name, reason_in_order
 from dimscope.io.filler import without_filler
 from dimscope.io.messages import some
 from dimscope.io.rows import Rows, is_missing
 from dimscope.io.settings import ReadSettings
 from dimscope.io.table import Table
+from dimscope.io.transposing import transposed
+from dimscope.io.vectors import refuse_vectors, with_vectors
 
 
 @dataclass(frozen=True)
@@ -25,35 +31,46 @@ class Selection:
     reasons: dict[int, str]  # why the others are left out
 
 
+@dataclass(frozen=True)
+class Filtered:
+    wanted: np.ndarray
+    unmatched: frozenset[str]  # the listed values that no row has
+
+
 def _required_numbers(table: Table, place: int, settings: ReadSettings, key: str) -> np.ndarray:
     numbers = table.numbers(place, settings.missing)
     if numbers is None:
-        raise InputError(f"`{key}` needs numbers, but column {table.names[place]!r} holds text")
+        name = table.names[place]
+        raise InputError(f"`{key}` needs numbers, but column {name!r} holds text; `answers` turns words into numbers")
     return numbers
 
 
 def _numbers_unless_text(table: Table, place: int, settings: ReadSettings) -> np.ndarray | None:
-    """Identifiers may mix numbers with text, which is an error in any other column."""
+    """Identifiers and labels may mix numbers with text, which is an error in any other column."""
     try:
         return table.numbers(place, settings.missing)
     except InputError:
-        if names_an_identifier(table.names[place]):
+        if table.names[place].lower() in ("", *NAMES):
             return None
         raise
 
 
-def _passing_rows(table: Table, settings: ReadSettings) -> np.ndarray:
+def filter_rows(table: Table, settings: ReadSettings) -> Filtered:
     wanted = np.ones(table.n_rows, bool)
+    unmatched: set[str] = set()
     for condition in conditions_of(settings):
         place = find_column(table.names, condition.column, "where")
         if isinstance(condition, Between):
-            numbers = _required_numbers(table, place, settings, "where")
-            wanted &= condition.passes(numbers) & ~is_missing(numbers, settings.missing)
-        elif condition.tests_text:
-            wanted &= condition.passes(table.texts(place))
-        else:
-            wanted &= condition.passes(_required_numbers(table, place, settings, "where"))
-    return wanted
+            bounded = _required_numbers(table, place, settings, "where")
+            wanted &= condition.passes(bounded) & ~is_missing(bounded, settings.missing)
+            continue
+        numbers = None
+        with suppress(InputError):  # a column that mixes numbers with text is compared as text
+            numbers = table.numbers(place, settings.missing)
+        matches = condition.matches(table.texts(place), numbers)
+        wanted &= np.logical_or.reduce(list(matches.values()))
+        unmatched |= {value for value, rows in matches.items() if not rows.any()}
+    return Filtered(wanted, frozenset(unmatched))
 
 
 def _reserved_columns(table: Table, settings: ReadSettings) -> dict[int, str]:
@@ -78,17 +95,20 @@ def _select_chosen(table: Table, chosen: list[int], reserved: dict[int, str], se
     return Selection(values.T, measured, reasons)
 
 
-def _select_by_content(table: Table, reserved: dict[int, str], settings: ReadSettings) -> Selection:
-    """A table's only column is measured whatever its numbers look like."""
-    candidates = [c for c in range(len(table.names)) if c not in reserved]
+def _select_numbers(table: Table, reserved: dict[int, str], settings: ReadSettings) -> Selection:
+    """A table's only column is measured whatever its name."""
+    reasons = dict.fromkeys(table.index, Reason.INDEX) | reserved
+    candidates = [c for c in range(len(table.names)) if c not in reasons]
+    refuse_vectors(table, candidates)
     values = np.empty((len(candidates), table.n_rows))
     measured: list[int] = []
-    reasons = dict(reserved)
     for place in candidates:
         numbers = _numbers_unless_text(table, place, settings)
         if numbers is None:
             reasons[place] = Reason.TEXT
-        elif len(table.names) > 1 and (reason := why_not_measured(table.names[place], place, numbers)):
+        elif np.isnan(numbers).all():
+            reasons[place] = Reason.EMPTY
+        elif len(table.names) > 1 and (reason := reason_in_name(table.names[place], place, numbers)):
             reasons[place] = reason
         else:
             values[len(measured)] = numbers
@@ -96,13 +116,35 @@ def _select_by_content(table: Table, reserved: dict[int, str], settings: ReadSet
     return Selection(values[: len(measured)].T, measured, reasons)
 
 
+def _select_by_content(table: Table, reserved: dict[int, str], settings: ReadSettings) -> Selection:
+    numeric = _select_numbers(table, reserved, settings)
+    if not numeric.measured:
+        return numeric
+    columns = numeric.values.T
+    refuse_edge_list(table.names, columns)
+    refuse_mostly_text(table.names, numeric.reasons, len(columns))
+    if settings.transpose is None and numeric.measured[0] == 0:
+        refuse_signals_in_columns(table.names[0], columns)
+
+    found = {place: reason_in_order(columns, c) for c, place in enumerate(numeric.measured)}
+    ordered = {place: reason for place, reason in found.items() if reason}
+    kept = [c for c, place in enumerate(numeric.measured) if place not in ordered]
+    if not ordered or not kept:
+        return numeric
+    return Selection(columns[kept].T, [numeric.measured[c] for c in kept], numeric.reasons | ordered)
+
+
 def _left_out(table: Table, selection: Selection) -> dict[str, str]:
-    """The reasons by name. A column with neither a name nor content is not worth a word."""
+    """The reasons by name. A nameless column that is empty, or is the index, is not worth a word."""
     return {
         table.names[place] or f"column {place + 1}": reason
         for place, reason in sorted(selection.reasons.items())
-        if table.names[place] or reason != Reason.EMPTY
+        if table.names[place] or reason not in (Reason.EMPTY, Reason.INDEX)
     }
+
+
+def _is_opaque(kind: pa.DataType) -> bool:
+    return pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
 
 
 def _naming_columns(table: Table, selection: Selection) -> list[int]:
@@ -111,7 +153,7 @@ def _naming_columns(table: Table, selection: Selection) -> list[int]:
     places = [c for c in sorted(reasons) if reasons[c] in (Reason.TEXT, Reason.IDENTIFIER, Reason.ROW_NUMBERS)]
     if 0 not in selection.measured and table.names[0].lower() in ("", "id", "name"):
         places.insert(0, 0)
-    places = [c for c in places if not pa.types.is_nested(table.columns[c].type)]
+    places = [c for c in [*table.index, *places] if not _is_opaque(table.columns[c].type)]
     return sorted(places, key=lambda c: reasons.get(c) == Reason.ROW_NUMBERS)
 
 
@@ -129,30 +171,36 @@ def _row_names(table: Table, selection: Selection, settings: ReadSettings) -> np
     return np.arange(1, table.n_rows + 1) if table.row_numbers is None else table.row_numbers
 
 
-def _weights(table: Table, settings: ReadSettings) -> np.ndarray | None:
+def row_weights(table: Table, settings: ReadSettings) -> np.ndarray | None:
     if settings.weights is None:
         return None
     return _required_numbers(table, find_column(table.names, settings.weights, "weights"), settings, "weights")
 
 
 def table_rows(table: Table, settings: ReadSettings) -> Rows:
-    table = without_filler(table)
+    table = without_filler(replace(table, answers=settings.answers or {}))
+    if settings.transpose:
+        table = transposed(table, settings.missing)
     reserved = _reserved_columns(table, settings)
-    wanted = _passing_rows(table, settings)
+    filtered = filter_rows(table, settings)
     if settings.columns is None:
         selection = _select_by_content(table, reserved, settings)
     else:
-        selection = _select_chosen(table, chosen_columns(table.names, settings.columns), reserved, settings)
+        table, chosen = with_vectors(table, chosen_columns(table.names, settings.columns))
+        selection = _select_chosen(table, chosen, reserved, settings)
     left_out = _left_out(table, selection)
     if not selection.measured:
         kinds = " or ".join(dict.fromkeys(left_out.values()))
-        raise InputError(f"no column holds measurements: {some(list(left_out))} are {kinds}")
+        raise InputError(
+            f"no column holds measurements: {some(list(left_out))} are {kinds}. `answers` turns words into numbers"
+        )
     return Rows(
         values=selection.values,
         names=_row_names(table, selection, settings),
         columns=[table.names[place] for place in selection.measured],
-        wanted=wanted,
-        weights=_weights(table, settings),
+        wanted=filtered.wanted,
+        unmatched=filtered.unmatched,
+        weights=row_weights(table, settings),
         left_out=left_out,
         notes=table.notes,
     )

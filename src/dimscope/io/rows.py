@@ -2,19 +2,26 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+from dimscope.dataset import is_sparse
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
 class Rows:
-    values: np.ndarray
+    values: "np.ndarray | csr_array"
     names: np.ndarray | None = None
     columns: list[str] | None = None
     wanted: np.ndarray | None = None  # which rows pass the filter
     weights: np.ndarray | None = None
     left_out: dict[str, str] = field(default_factory=dict)  # column: reason
     notes: list[str] = field(default_factory=list)
+    unmatched: frozenset[str] = frozenset()  # the values of the filter that no row has
 
     def has_columns_of(self, other: "Rows") -> bool:
         return self.columns == other.columns and self.values.shape[1:] == other.values.shape[1:]
@@ -29,6 +36,15 @@ def _joined(arrays: list[np.ndarray | None]) -> np.ndarray | None:
     return np.concatenate(present) if len(present) == len(arrays) else None
 
 
+def _stacked_values(parts: list[Rows]) -> "np.ndarray | csr_array":
+    if not any(is_sparse(part.values) for part in parts):
+        return np.concatenate([part.values for part in parts])
+
+    from scipy.sparse import csr_array, vstack
+
+    return vstack([csr_array(part.values) for part in parts], format="csr")
+
+
 def stacked(parts: list[Rows]) -> Rows:
     """The rows of several files. Names that repeat, as row numbers do, are given up."""
     if len(parts) == 1:
@@ -38,9 +54,10 @@ def stacked(parts: list[Rows]) -> Rows:
         names = None
     return replace(
         parts[0],
-        values=np.concatenate([part.values for part in parts]),
+        values=_stacked_values(parts),
         names=names,
         wanted=_joined([part.wanted for part in parts]),
+        unmatched=frozenset.intersection(*(part.unmatched for part in parts)),
         weights=_joined([part.weights for part in parts]),
         notes=[note for part in parts for note in part.notes],
     )

@@ -9,12 +9,8 @@ from typing import Any
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
 from dimscope.io.formats import FORMATS
+from dimscope.metrics import ALIASES, METRICS
 from dimscope.schema import setting
-
-METRICS = (
-    "braycurtis canberra chebyshev cityblock correlation cosine dice euclidean hamming jaccard jensenshannon "
-    "mahalanobis minkowski precomputed rogerstanimoto russellrao seuclidean sokalsneath sqeuclidean yule"
-).split()
 
 
 @dataclass(frozen=True)
@@ -44,9 +40,12 @@ class ReadSettings:
     header: bool | None = setting(
         "Whether a row names the columns. By default it is found from the file.", type="boolean"
     )
+    transpose: bool | None = setting(
+        "Whether each column of the file is a point. The other keys then apply to the turned table.", type="boolean"
+    )
     columns: str | list[str | float] | None = setting(
         "A list of names, or a regular expression for whole names. By default, all numeric columns "
-        "but identifiers, labels and row numbers.",
+        "but row numbers, clocks, and those named `id`, `label` or the like.",
         type=["string", "array"],
         items={"type": ["string", "number"]},
         minItems=1,
@@ -56,9 +55,19 @@ class ReadSettings:
         type=["string", "integer"],
     )
     missing: list[float | str] | None = setting(
-        "Codes for a missing value, besides empty cells, NA, NaN and NULL. Such rows are dropped.",
+        "Codes for a missing value, besides empty cells, NA, NaN and NULL.",
         type="array",
         items={"type": ["number", "string"]},
+    )
+    gaps: str | None = setting(
+        "Whether to fill in missing values from the rest of their row, or to drop the rows that have any. "
+        "By default they are filled if they are few.",
+        enum=["fill", "drop"],
+    )
+    answers: dict[str, float] | None = setting(
+        "The number that each word stands for, in any letter case, as in `{disagree: 1, neutral: 2, agree: 3}`.",
+        type="object",
+        additionalProperties={"type": "number"},
     )
     where: dict[str, Any] | None = setting(
         "Keep only the rows that match, as in `{country: [GB, IE], wave: 2, age: {min: 18, max: 99}}`.",
@@ -66,6 +75,8 @@ class ReadSettings:
         additionalProperties={
             "type": ["string", "number", "boolean", "array", "object"],
             "items": {"type": ["string", "number", "boolean"]},
+            "minItems": 1,
+            "minProperties": 1,
             "additionalProperties": False,
             "properties": {"min": {"type": "number"}, "max": {"type": "number"}},
         },
@@ -78,7 +89,9 @@ class ReadSettings:
         "The column that holds each row's weight in the spread.", type=["string", "integer"]
     )
     metric: str | None = setting(
-        f"A metric of SciPy's `cdist`, by default `{METRIC}`; or `precomputed` for a distance matrix.", enum=METRICS
+        f"A metric of SciPy's `cdist`, by default `{METRIC}`; or `precomputed` for a distance matrix.",
+        enum=METRICS,
+        aliases=ALIASES,
     )
 
     def refuse(self, keys: tuple[str, ...], what: str) -> None:

@@ -1,7 +1,6 @@
 """A sheet of a workbook."""
 
 import zipfile
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from dimscope.errors import InputError
 from dimscope.io.archives import choose_member
-from dimscope.io.cells import decimal_mark, is_number
+from dimscope.io.cells import is_number
+from dimscope.io.dialect import decimal_mark
 from dimscope.io.formats import refuse_above
 from dimscope.io.layout import HEAD_ROWS, find_layout
 from dimscope.io.settings import ReadSettings
@@ -52,7 +52,7 @@ def read_workbook(path: Path, settings: ReadSettings) -> Table:
     rows = sheets[chosen].to_python()[layout.first_row :]
 
     # Numbers that were typed as text decide the decimal mark, and the true numbers are spelt to match.
-    typed = (cell for cell in chain.from_iterable(rows[:HEAD_ROWS]) if isinstance(cell, str))
-    decimal = settings.decimal or decimal_mark(typed, "\t")
+    typed = ([cell for cell in column if isinstance(cell, str)] for column in zip(*rows))
+    decimal = settings.decimal or decimal_mark([pa.chunked_array([cells], pa.string()) for cells in typed], "\t")
     columns = [pa.chunked_array([[_text(cell, decimal) for cell in column]], pa.string()) for column in zip(*rows)]
     return Table(layout.names, columns, decimal, layout.notes)

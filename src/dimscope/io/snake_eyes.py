@@ -6,7 +6,7 @@ import numpy as np
 
 from dimscope.errors import InputError
 from dimscope.io.archives import unpacked
-from dimscope.io.conditions import conditions_of
+from dimscope.io.conditions import OneOf, conditions_of
 from dimscope.io.rows import Rows
 from dimscope.io.settings import ReadSettings
 
@@ -28,8 +28,13 @@ def read_snake_eyes(path: Path, settings: ReadSettings) -> Rows:
     with unpacked(path, settings.member) as stream:
         records = _records(stream.read())
     wanted = np.ones(len(records), bool)
+    unmatched: frozenset[str] = frozenset()
     for condition in conditions_of(settings):
         if condition.column != "label":
             raise InputError("`where` can test only the `label` of a Snake-Eyes record")
         wanted &= condition.passes(records["label"])
-    return Rows(records["image"], wanted=wanted)
+        if isinstance(condition, OneOf):
+            unmatched = frozenset(
+                value for value, rows in condition.matches(records["label"]).items() if not rows.any()
+            )
+    return Rows(records["image"], wanted=wanted, unmatched=unmatched)

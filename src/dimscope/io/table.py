@@ -18,6 +18,8 @@ class Table:
     decimal: str = "."
     notes: list[str] = field(default_factory=list)
     row_numbers: np.ndarray | None = None  # once some rows have been skipped
+    index: list[int] = field(default_factory=list)  # the columns that the file itself declares to label its rows
+    answers: dict[str, float] = field(default_factory=dict)  # the number that each word stands for
 
     @property
     def n_rows(self) -> int:
@@ -29,5 +31,5 @@ class Table:
 
     def numbers(self, place: int, missing: list[float | str] | None = None) -> np.ndarray | None:
         """None for a column of text."""
-        words = [code for code in missing or [] if isinstance(code, str)]
-        return to_numbers(self.columns[place], self.names[place], self.decimal, words)
+        gaps = {code: np.nan for code in missing or [] if isinstance(code, str)}
+        return to_numbers(self.columns[place], self.names[place], self.decimal, self.answers | gaps)

@@ -3,16 +3,20 @@
 import gzip
 import hashlib
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from dimscope.errors import InputError
-from dimscope.io.archives import DAMAGE
-from dimscope.io.formats import GZIP_SUFFIX, ZIP_SUFFIX, format_of, refuse_above
+from dimscope.io.folders import files_below
+from dimscope.io.formats import refuse_above
+from dimscope.io.signatures import DAMAGE, is_gzip, is_zip
 
 Checks = dict[str, dict[str, Any]]  # the `verify` setting: the fields of `Expected`, by a pattern for file names
+ENCRYPTED = 1  # among the flags of a file in a zip archive
 WEB_PAGE_STARTS = (b"<!", b"<?xml", b"<html", b"<head", b"<body", b"<h1", b"<title")
 
 
@@ -31,12 +35,25 @@ def _expected(name: str, checks: Checks) -> Expected:
     return expected
 
 
-def _declared_bytes(path: Path, is_zip: bool) -> int:
+@contextmanager
+def _reporting_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise InputError(f"{name} is damaged or cut short ({error})") from None
+    except NotImplementedError as error:
+        raise InputError(f"{name} is packed in a way that is not read ({error}); unpack it first") from None
+
+
+def _declared_bytes(path: Path, name: str) -> int:
     """The size of a file, or of an archive's largest member, before any of it is hashed or unpacked."""
-    if is_zip and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            return max((member.file_size for member in archive.infolist()), default=0)
-    return path.stat().st_size
+    if not is_zip(path):
+        return path.stat().st_size
+    with _reporting_damage(name), zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+    if any(member.flag_bits & ENCRYPTED for member in members):
+        raise InputError(f"{name} is encrypted; unpack it with its password, and give the file that it holds")
+    return max((member.file_size for member in members), default=0)
 
 
 def _refuse_what_is_no_data(path: Path, name: str) -> None:
@@ -48,7 +65,8 @@ def _refuse_what_is_no_data(path: Path, name: str) -> None:
         raise InputError(f"{name} is a web page, not data")
 
 
-def _gzip_bytes(path: Path, limit: int) -> int:
+def gzip_bytes(path: Path, limit: int) -> int:
+    """The size once unpacked, which a gzip file does not declare reliably."""
     with gzip.open(path) as stream:
         while stream.read(2**22):
             refuse_above(stream.tell(), limit, "bytes")
@@ -62,14 +80,12 @@ def _zip_bytes(path: Path) -> int:
         return sum(member.file_size for member in archive.infolist())
 
 
-def _unpacked_bytes(path: Path, name: str, is_zip: bool, limit: int) -> int:
+def _unpacked_bytes(path: Path, name: str, limit: int) -> int:
     """Unpacking checks an archive's CRC."""
-    try:
-        if name.lower().endswith(GZIP_SUFFIX):
-            return _gzip_bytes(path, limit)
-        return _zip_bytes(path) if is_zip else path.stat().st_size
-    except DAMAGE as error:
-        raise InputError(f"{name} is damaged or cut short ({error})") from None
+    with _reporting_damage(name):
+        if is_gzip(path):
+            return gzip_bytes(path, limit)
+        return _zip_bytes(path) if is_zip(path) else path.stat().st_size
 
 
 def _digest(path: Path) -> bytes:
@@ -77,11 +93,9 @@ def _digest(path: Path) -> bytes:
         return hashlib.file_digest(stream, "sha256").digest()
 
 
-def verify(path: Path, name: str, checks: Checks, format_name: str | None = None) -> str:
+def verify(path: Path, name: str, checks: Checks, most_bytes: int) -> str:
     """Apply the checks whose pattern matches `name`, and return the file's SHA-256."""
-    file_format = format_of(path.parent / name, format_name)
-    is_zip = file_format.is_zip or name.lower().endswith(ZIP_SUFFIX)
-    refuse_above(_declared_bytes(path, is_zip), file_format.most_bytes, "bytes")
+    refuse_above(_declared_bytes(path, name), most_bytes, "bytes")
     _refuse_what_is_no_data(path, name)
 
     expected = _expected(name, checks)
@@ -90,7 +104,7 @@ def verify(path: Path, name: str, checks: Checks, format_name: str | None = None
         if digest != expected.sha256.lower():
             raise InputError(f"{name} has SHA-256 {digest}, not the expected {expected.sha256}")
         return digest
-    size = _unpacked_bytes(path, name, is_zip, file_format.most_bytes)
+    size = _unpacked_bytes(path, name, most_bytes)
     if expected.unpacked_bytes not in (None, size):
         raise InputError(f"{name} unpacks to {size:,} bytes, not the expected {expected.unpacked_bytes:,}")
     return digest
@@ -99,6 +113,6 @@ def verify(path: Path, name: str, checks: Checks, format_name: str | None = None
 def folder_digest(folder: Path) -> str:
     """The SHA-256 of the names and contents of all the files below."""
     digest = hashlib.sha256()
-    for file in sorted(file for file in folder.rglob("*") if file.is_file()):
+    for file in filter(Path.is_file, files_below(folder)):
         digest.update(bytes(file.relative_to(folder)) + _digest(file))
     return digest.hexdigest()

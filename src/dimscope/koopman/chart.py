@@ -3,7 +3,9 @@
 import json
 import warnings
 import zipfile
+import zlib
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,19 @@ DECODER_KNOTS = 1500
 # A chart that does worse than this on its own training signals has failed.
 WORST_RESIDUAL = 0.3
 WORST_ERROR = 0.1
+# What NumPy, zipfile and torch raise on an archive that is not a whole chart.
+DAMAGE = (ValueError, LookupError, TypeError, RuntimeError, OSError, EOFError, zipfile.BadZipFile, zlib.error)
+
+
+class NoDimension(InputError):
+    """Transport has no answer, so the chart has no dimension to take."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"A chart needs a dimension, so give n_components. {self.reason}"
 
 
 class KoopmanChart(TransformerMixin, BaseEstimator):
@@ -164,7 +179,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
             return d
         decision = decide(coordinates)
         if not decision.dimension >= 1:
-            raise InputError(f"A chart needs a dimension, so give n_components. {decision.reason}")
+            raise NoDimension(decision.reason)
         return int(decision.dimension)
 
     def _fit_encoder(self, training: Examples, steps: int, rng: np.random.Generator) -> dict[str, Any]:
@@ -313,7 +328,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         Parameters
         ----------
         path : str or Path
-            The file to write. No suffix is added.
+            The file to write. No suffix is added. A `random_state` that is no number is saved as None.
 
         Examples
         --------
@@ -325,7 +340,10 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         learnt = {name: getattr(self, name) for name in LEARNT}
-        about = json.dumps({"format": FORMAT, "settings": self.get_params(), "learnt": learnt}, default=int)
+        settings = self.get_params()
+        if not isinstance(self.random_state, Integral):
+            settings["random_state"] = None  # a generator has moved on since the fit, and would not repeat it
+        about = json.dumps({"format": FORMAT, "settings": settings, "learnt": learnt}, default=int)
         with Path(path).open("wb") as file:
             np.savez_compressed(file, allow_pickle=False, about=about, **self.arrays_)
 
@@ -346,7 +364,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         Raises
         ------
         InputError
-            If the file is not a chart, or is of a later format.
+            If the file is not a chart, is damaged, or is of a later format.
 
         Examples
         --------
@@ -358,18 +376,25 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         >>> np.array_equal(ds.KoopmanChart.load("chart.npz").transform(F), chart.transform(F))
         True
         """
-        try:
-            with np.load(path, allow_pickle=False) as archive:
-                arrays = dict(archive)
-            about = json.loads(str(arrays.pop("about")))
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise InputError(f"{path} is not a chart saved by dimscope") from None
-        if about["format"] > FORMAT:
-            raise InputError(f"{path} is a chart of format {about['format']}; upgrade dimscope to read it")
+        with Path(path).open("rb") as file:
+            try:
+                with np.load(file, allow_pickle=False) as archive:
+                    arrays = dict(archive)
+                about = json.loads(str(arrays.pop("about")))
+                if about["format"] <= FORMAT:
+                    return cls._restored(about, arrays)
+            except DAMAGE:
+                raise InputError(f"{path} is not a chart saved by dimscope, or it is damaged") from None
+        raise InputError(f"{path} is a chart of format {about['format']}; upgrade dimscope to read it")
+
+    @classmethod
+    def _restored(cls, about: dict[str, Any], arrays: dict[str, Any]) -> "KoopmanChart":
         chart = cls(**about["settings"])
         chart.arrays_ = arrays
         for name in LEARNT:
             setattr(chart, name, about["learnt"][name])
+        # One trip there and back uses every array, so a missing or misshapen one shows now.
+        chart.inverse_transform(chart_values(arrays, arrays["mean"][None]))
         return chart
 
 

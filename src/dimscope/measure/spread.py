@@ -20,17 +20,12 @@ if TYPE_CHECKING:
 FIRST_ANCHORS = 512
 
 
-@dataclass(frozen=True)
-class MeasuredPlateau(Plateau):
-    decades: float = 0.0  # type: ignore[assignment]
-
-
 @dataclass(frozen=True, kw_only=True)
 class SpreadMeasurement(Measurement):
     n_anchors: int
     peak: float
     peak_scale: float | None
-    plateau: MeasuredPlateau | None
+    plateau: Plateau | None
     knee: Knee | None
 
 
@@ -74,7 +69,7 @@ def _reason(profile: SpreadProfile, k: int | None) -> str:
 
 def from_sums(data: Dataset, sums: RowSums) -> Outcome[SpreadMeasurement]:
     profile = _profile_for_figure(sums)
-    plateau, k = profile.plateau, data.provenance.k
+    k = data.provenance.k
     measurement = SpreadMeasurement(
         provenance=data.provenance,
         method="spread",
@@ -86,7 +81,7 @@ def from_sums(data: Dataset, sums: RowSums) -> Outcome[SpreadMeasurement]:
         n_anchors=profile.n_anchors,
         peak=profile.peak,
         peak_scale=None if np.isnan(profile.peak_scale) else profile.peak_scale,
-        plateau=plateau and MeasuredPlateau(plateau.dimension, plateau.start, plateau.stop, plateau.decades),
+        plateau=profile.plateau,
         knee=profile.knee,
     )
 

@@ -16,10 +16,7 @@ class Plateau:
     dimension: float
     start: float
     stop: float
-
-    @property
-    def decades(self) -> float:
-        return float(np.log10(self.stop / self.start))
+    decades: float  # from one to the other
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ def longest_plateau(scales: np.ndarray, dimension: np.ndarray) -> Plateau | None
         length = np.count_nonzero(within_band)
         start, stop = float(scales[first]), float(scales[first + length - 1])
         if length > 1 and (best is None or stop / start > best.stop / best.start):
-            best = Plateau(float(np.median(rest[:length])), start, stop)
+            best = Plateau(float(np.median(rest[:length])), start, stop, float(np.log10(stop / start)))
     return best
 
 
