@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from timing import row, seconds
 
-from dimscope.io.prepare import prepare
+import dimscope as ds
 
 PEER_SCRIPT = (
     "import sys, numpy, skdim; print(skdim.id.TwoNN().fit(numpy.loadtxt(sys.argv[1], delimiter=',')).dimension_)"
@@ -36,7 +36,7 @@ def run() -> None:
         theirs = seconds(lambda: pd.read_csv(large, float_precision="round_trip"), 2)
         row(
             "Checking and reading a CSV, 200,000 x 50",
-            seconds(lambda: prepare([large], {}), 2),
+            seconds(lambda: ds.load(large), 2),
             "pandas, at full precision",
             theirs,
         )

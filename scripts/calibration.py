@@ -1,8 +1,7 @@
-import numpy as np
 from _job import running
 
+from dimscope.estimate.training.cases import read_tables
 from dimscope.estimate.training.fitting import fit
 
 with running() as job:
-    fitted, about = fit(np.vstack([np.load(file) for file in job.inputs]), job.params.seed)
-    fitted.save(job.output(), about)
+    fit(read_tables(job.inputs), job.params.seed).save(job.output())

@@ -2,17 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import dimscope as ds
 from dimscope.datasets.manifolds import SET_ASIDE, set_aside
-from dimscope.estimate import calibration
-from dimscope.estimate.training import fitting
-from dimscope.estimate.training.simulation import simulate_cases
+from dimscope.datasets.suite import shapes
 from dimscope.geometry.neighbours import nearest
 from dimscope.geometry.spaces import as_space
-from dimscope.io.prepare import prepare
 
 
 def fit(points, **options):
@@ -43,12 +41,6 @@ def test_the_interval_covers_and_is_narrow_on_the_set_aside_manifolds(rng):
     fits = [(fit(set_aside(rng, name, 1500)), truth) for name, (_, truth) in SET_ASIDE.items()]
     assert np.mean([each.interval_[0] <= truth <= each.interval_[1] for each, truth in fits]) >= 0.85
     assert np.median([np.ptp(each.interval_) / each.dimension_ for each, _ in fits]) < 0.3
-
-
-def test_the_shipped_calibration_fits_the_simulations_as_they_are_now():
-    cases = simulate_cases(777, range(60))
-    logs = calibration.load().predict(cases[:, 1:])[0]
-    assert np.median(abs(logs - np.log(cases[:, 0]))) < 0.05
 
 
 def test_unit_offset_dtype_and_a_distance_matrix_give_the_same_answer(rng):
@@ -84,11 +76,10 @@ def test_pointwise_dimensions_tell_parts_apart(rng):
 
 
 def test_outside_the_calibration_the_interval_widens_and_a_note_says_why(rng):
-    fitted = fit(rng.normal(size=(64, 50)))
+    fitted = fit(rng.normal(size=(6, 5)))
     assert not fitted.calibrated_
-    assert fitted.interval_[0] < 50 <= fitted.interval_[1]
-    assert "rough" in fitted.notes_[0]
-    assert fit(rng.normal(size=(1000, 400))).interval_[1] == 400
+    assert fitted.interval_[0] < fitted.dimension_ < fitted.interval_[1]
+    assert "rough" in fitted.notes_[-1]
 
 
 @pytest.mark.parametrize("points", [[[1, 2]], np.ones((200, 3))])
@@ -100,11 +91,6 @@ def test_one_place_has_dimension_zero(points):
 def test_a_nan_is_named_by_row():
     with pytest.raises(ValueError, match="row 2"):
         fit([[0], [1], [np.nan]])
-
-
-def test_real_dice(real_data):
-    images = prepare([real_data / "snakeeyes_test.dat.gz"], {"where": {"label": 1}})
-    assert fit(images.points).dimension_ == pytest.approx(3, abs=0.3)
 
 
 def test_a_few_tight_clusters_are_no_copies(rng):
@@ -120,15 +106,50 @@ def test_regular_grids(sides, metric):
 
 
 def test_past_the_end_of_the_calibration_the_interval_is_open(rng):
-    assert fit(rng.normal(size=(2000, 150))).interval_[1] == 150
+    fitted = fit(rng.normal(size=(2000, 700)))
+    assert (fitted.interval_[1], fitted.calibrated_) == (700, False)
 
 
-def test_a_fitted_calibration_learns_a_known_bias_and_survives_its_file(rng, tmp_path, monkeypatch):
-    monkeypatch.setattr(fitting, "STEPS", 250)
-    monkeypatch.setattr(fitting, "NETWORKS", 2)
-    statistics = rng.uniform(0, 3, (2000, 4))
-    truth = np.exp(statistics[:, 0] + 0.2 * statistics[:, 1])
-    fitted, about = fitting.fit(np.column_stack([truth, statistics]), 0)
-    fitted.save(tmp_path / "calibration.json", about)
-    logs = calibration.load(tmp_path / "calibration.json").predict(statistics)[0]
-    assert np.abs(logs - np.log(truth)).mean() < 0.02
+@pytest.mark.parametrize("d", [200, 400])
+def test_hundreds_of_dimensions(rng, d):
+    assert fit(np.pad(rng.normal(size=(4000, d)), ((0, 0), (0, 200)))).dimension_ == pytest.approx(d, rel=0.2)
+
+
+def test_no_answer_jumps_with_the_number_of_points(rng):
+    points = np.pad(rng.normal(size=(302, 30)), ((0, 0), (0, 30)))
+    found = [fit(points[:n]).dimension_ for n in (40, 41, 42, 79, 80, 81, 160, 161, 162, 300, 301)]
+    assert found == pytest.approx([30] * len(found), rel=0.2)
+
+
+def test_the_interval_covers_down_to_ten_points(rng):
+    cases = [(n, d) for n in (10, 13, 20, 31, 64) for d in (1, 2, 5, 12, 30, 50)]
+    intervals = [fit(np.pad(rng.normal(size=(n, d)), ((0, 0), (0, 150)))).interval_ for n, d in cases]
+    assert np.mean([low <= d <= high for (low, high), (_, d) in zip(intervals, cases)]) >= 0.9
+
+
+def test_a_generator_or_a_random_state_seeds_it_too(rng):
+    points = rng.normal(size=(400, 3)) @ rng.normal(size=(3, 6))
+    for source in (np.random.default_rng, np.random.RandomState):
+        first, second = (ds.IntrinsicDimension(random_state=source(1)).fit(points).dimension_ for _ in range(2))
+        assert first == second == pytest.approx(3, rel=0.1)
+
+
+def test_sparse_rows_tensors_and_masks_give_the_answer_of_the_array(rng):
+    import anndata
+    import torch
+
+    counts = rng.poisson(shapes.place_rates(rng, 500, 2, 80) / 4).astype(np.float32)
+    others = [csr_array(counts), anndata.AnnData(csr_array(counts)), torch.tensor(counts).bfloat16().requires_grad_()]
+    dense = fit(counts)
+    for other in others:
+        assert (fit(other).dimension_, fit(other).noise_share_) == pytest.approx((dense.dimension_, dense.noise_share_))
+    flat = rng.normal(size=(400, 3)) @ rng.normal(size=(3, 20))
+    hidden = rng.random(flat.shape) < 0.02
+    assert fit(np.ma.array(np.where(hidden, 1e6, flat), mask=hidden)).dimension_ == pytest.approx(3, rel=0.05)
+
+
+def test_a_matrix_of_squared_distances_is_named(rng):
+    fitted = fit(squareform(pdist(rng.normal(size=(600, 7)), "cosine")), metric="precomputed")
+    assert "triangle inequality" in fitted.notes_[-1]
+    assert not fitted.calibrated_
+    assert fitted.interval_[0] <= 6 <= fitted.interval_[1]

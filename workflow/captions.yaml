@@ -8,13 +8,13 @@ spread.profile: >-
   No sample of this size can peak above the dotted line.
 spread.examples: The first images of the sample (above), and the same after smoothing (below).
 estimates.scale: >-
-  The estimate looks between near neighbours; thinning the data moves those neighbours apart. A
-  dimension that falls from left to right points to noise on a simpler shape. The spread dimension, where it is
-  drawn, looks at all scales but cannot pass its ceiling.
-estimates.controls: >-
+  Thinning the data moves neighbours apart, so from left to right the dimension is read on ever coarser scales,
+  each with its 95% band. Where noise, near-copies or the order in time were set aside, a second curve shows the
+  signal that is left. The spread dimension, where it is drawn, looks at all scales but cannot pass its ceiling.
+controls.controls: >-
   How the smoothed peak moves when one choice is changed, and what data of known dimension give under the
   same treatment.
-estimates.benchmark: Mean percentage error and time of each estimator, side by side on one thread.
+estimates.benchmark: Mean percentage error of each estimator. The table beside it has the times and every part of every suite.
 transport.surface: >-
   Fifteen of the Gaussians along their three principal axes. At two of them: the transport curves to five
   neighbours, the velocities of those curves, and the plane that the velocities span.

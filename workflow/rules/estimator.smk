@@ -1,11 +1,13 @@
 # Two targets outside the default run: `calibration` and `benchmark`.
 
-CLOUDS_PER_JOB = min(2000, SETTINGS["calibration_clouds"])
+from dimscope.studies.suites import SUITES
+
+CLOUDS_PER_JOB = min(1000, SETTINGS["calibration_clouds"])
 
 
 rule simulate_clouds:
     output:
-        "results/calibration/clouds-{first}.npy",
+        "results/calibration/clouds-{first}.npz",
     log:
         "results/logs/simulate_clouds/{first}.log",
     conda:
@@ -25,7 +27,7 @@ rule simulate_clouds:
 rule calibration:
     input:
         [
-            f"results/calibration/clouds-{first}.npy"
+            f"results/calibration/clouds-{first}.npz"
             for first in range(0, SETTINGS["calibration_clouds"], CLOUDS_PER_JOB)
         ],
     output:
@@ -36,7 +38,7 @@ rule calibration:
         "../../envs/train.yaml"
     threads: 1
     resources:
-        mem_mb=fixed(2000),
+        mem_mb=fixed(4000),
         runtime=fixed(30),
     params:
         seed=SEED,
@@ -51,7 +53,7 @@ rule benchmark_suite:
     log:
         "results/logs/benchmark/{suite}.log",
     conda:
-        "../../envs/peers.yaml"
+        "../../envs/benchmark.yaml"
     threads: 1
     resources:
         mem_mb=fixed(4000),
@@ -65,7 +67,7 @@ rule benchmark_suite:
 
 rule benchmark_table:
     input:
-        expand("results/benchmark/{suite}.tsv", suite=["standard", "small", "large", "noisy"]),
+        expand("results/benchmark/{suite}.tsv", suite=SUITES),
     output:
         "results/figures/benchmark.tsv",
     log:

@@ -1,60 +1,87 @@
-"""The calibration: small networks from neighbourhood statistics to a dimension and its likely error."""
+"""The calibration: the networks that turn statistics into dimensions, and the file that holds them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-FORMAT = 1
+from dimscope.errors import InputError
+from dimscope.estimate.counting import candidate_names
+from dimscope.estimate.evidence import gather
+from dimscope.estimate.network import Ensemble, Regressor
+from dimscope.estimate.noise_statistics import describe_steps
+from dimscope.estimate.pool import Pool
+from dimscope.geometry.euclidean import EuclideanSpace
+
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("calibration.json")
-# Statistics are clipped here, in standard deviations, so that no single one can carry the networks away.
-CLIP = 5.0
-# Simulations cannot vouch for an error smaller than this on data that they have not seen.
-LEAST_ERROR = 0.07
-
-
-def trend_basis(statistics: np.ndarray) -> np.ndarray:
-    """Most statistics follow the first, the plain estimate. What informs is how they depart from that trend."""
-    return np.vander(statistics[:, 0].clip(-0.5, 4.2), 4, increasing=True)
 
 
 @dataclass(frozen=True)
 class Calibration:
-    trend: np.ndarray
-    scale: np.ndarray
-    layers: list[np.ndarray]  # each (networks, inputs + 1, outputs), with the bias last
-    reach: float = 1.0  # half the 95% interval, in predicted errors
-    strangest: float = np.inf
+    fine: Regressor  # the dimension between near neighbours
+    plain: Regressor  # the dimension past any faint noise
+    denoised: Regressor  # the dimension of the points once their noise has been taken out
+    is_noise: Ensemble  # whether a floor under the eigenvalues is noise
+    is_count: Ensemble  # whether a number of directions above that floor is the dimension
+    seed: int
+    clouds: int
+    held_back_error: float
 
-    def standardise(self, statistics: np.ndarray) -> np.ndarray:
-        return (statistics - trend_basis(statistics) @ self.trend) / self.scale
+    def save(self, path: Path) -> None:
+        def listed(array: np.ndarray) -> Any:
+            return array.astype(float).round(3 if array.ndim == 3 else 6).tolist()
 
-    def predict(self, statistics: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each row: ln(dimension), its likely error, and how unlike the calibration clouds it is."""
-        standard = self.standardise(statistics)
-        x = standard.clip(-CLIP, CLIP)
-        for place, layer in enumerate(self.layers):
-            x = x * (1 + np.tanh(x / 2)) / 2 if place else x  # SiLU
-            x = x @ layer[:, :-1] + layer[:, -1:]
-        logs = statistics[:, 0] + x[:, :, 0]
-        error = np.exp(x[:, :, 1]).mean(axis=0) + logs.std(axis=0)
-        # The other outputs redraw the statistics, which works only for the kinds of cloud that were seen.
-        strangeness = np.sqrt(np.mean((x[:, :, 2:].mean(axis=0) - standard) ** 2, axis=1))
-        return logs.mean(axis=0), error, strangeness
+        content = {"format": FORMAT, **asdict(self)}
+        path.write_text(json.dumps(content, separators=(",", ":"), default=listed) + "\n")
 
-    def save(self, path: Path, about: dict[str, float]) -> None:
-        content = {"format": FORMAT, "about": about, "reach": self.reach, "strangest": self.strangest}
-        content |= {"trend": self.trend.tolist(), "scale": self.scale.tolist()}
-        content["layers"] = [layer.round(3).tolist() for layer in self.layers]
-        path.write_text(json.dumps(content, separators=(",", ":")) + "\n")
+
+def _ensemble(content: Any) -> Ensemble:
+    layers = [np.array(layer) for layer in content["layers"]]
+    return Ensemble(content["names"], np.array(content["trend"]), np.array(content["scale"]), layers)
+
+
+def _regressor(content: Any) -> Regressor:
+    return Regressor(_ensemble(content["ensemble"]), content["reach"], content["most_novelty"])
+
+
+def _check_names(fitted: Calibration, path: Path) -> None:
+    """Compare the stored names with those of the statistics of a small, noisy line."""
+    rng = np.random.default_rng(0)
+    points = 5 * rng.standard_normal((16, 1)) + rng.standard_normal((16, 8))
+    evidence = gather(Pool(EuclideanSpace(points), seed=0))
+    assert evidence.floor
+    view, floor = list(evidence.plain.statistics() or ()), list(evidence.floor.statistics)
+    computed = [
+        (fitted.fine.ensemble, list(evidence.plain.fine or ())),
+        (fitted.plain.ensemble, view),
+        (fitted.denoised.ensemble, view),
+        (fitted.is_noise, floor),
+        (fitted.is_count, candidate_names(list(describe_steps(evidence.floor.noise)[0]), floor)),
+    ]
+    for ensemble, names in computed:
+        if ensemble.names != names:
+            differing = sorted(set(ensemble.names).symmetric_difference(names))
+            raise InputError(f"{path} was made for other statistics ({', '.join(differing[:5])}); rebuild it")
 
 
 @cache
 def load(path: Path = SHIPPED) -> Calibration:
-    content = json.loads(path.read_text())
-    layers = [np.array(layer) for layer in content["layers"]]
-    return Calibration(
-        np.array(content["trend"]), np.array(content["scale"]), layers, content["reach"], content["strangest"]
+    content = json.loads(path.read_bytes())
+    if content.get("format") != FORMAT:
+        raise InputError(f"{path} is a calibration of format {content.get('format')}, not {FORMAT}; rebuild it")
+    fitted = Calibration(
+        fine=_regressor(content["fine"]),
+        plain=_regressor(content["plain"]),
+        denoised=_regressor(content["denoised"]),
+        is_noise=_ensemble(content["is_noise"]),
+        is_count=_ensemble(content["is_count"]),
+        seed=content["seed"],
+        clouds=content["clouds"],
+        held_back_error=content["held_back_error"],
     )
+    _check_names(fitted, path)
+    return fitted

@@ -1,90 +1,123 @@
-"""The calibrated estimate of a metric space's dimension."""
+"""The dimension of the signal in a data set: the readings of its evidence, and the choice between them."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, replace
 
 from dimscope.dataset import Dataset
-from dimscope.defaults import SAMPLE_SIZE
 from dimscope.estimate import calibration
-from dimscope.estimate.plain import plain_estimate
+from dimscope.estimate.calibration import Calibration
+from dimscope.estimate.counting import count_directions
+from dimscope.estimate.evidence import Evidence, Floor, View, gather
+from dimscope.estimate.noise_statistics import describe_steps
+from dimscope.estimate.pool import Pool, draw_pool
+from dimscope.estimate.readings import Reading, read
 from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
-from dimscope.geometry.base import MetricSpace
-from dimscope.geometry.samples import global_sample
-from dimscope.geometry.spaces import as_space
+from dimscope.geometry.spaces import is_squared
 
-FEWEST_POINTS = 80
-HIGHEST_DIMENSION = 100
-FADE = 0.5
+# A second reading is fair if its probability is at least this.
+FAIR = 0.15
+SQUARED = (
+    "The distances break the triangle inequality, as squared ones such as cosine distances do. Squaring halves "
+    "the dimension; if they are squared, pass their square roots"
+)
+# Leading directions are the signal itself if they hold this share of it, and the next is weaker by this factor.
+FLAT_SHARE, FLAT_STEP = 0.7, 1.25
+
+
+@dataclass(frozen=True)
+class Signal:
+    """One account of the data."""
+
+    reading: Reading
+    view: View
+    count: int | None = None  # of main directions, where the dimension was counted
+    other_count: int | None = None  # another fair one
+
+    @property
+    def flat_count(self) -> int | None:
+        """The count, if the signal lies along that many leading directions and does not curve through more."""
+        if self.count is None or self.view.noise is None:
+            return None
+        spectrum = self.view.noise.spectrum
+        excess = spectrum.eigenvalues[: spectrum.count] - 1
+        holds_most = excess[: self.count].sum() > FLAT_SHARE * excess.sum()
+        ends_in_a_step = spectrum.eigenvalues[self.count - 1] > FLAT_STEP * spectrum.eigenvalues[self.count]
+        return self.count if holds_most and ends_in_a_step else None
 
 
 @dataclass(frozen=True)
 class Estimate:
     dimension: float
     interval: tuple[float, float]
-    calibrated: bool
-    notes: list[str]
+    doubt: str | None  # why the interval cannot be trusted
+    fine_dimension: float
+    signal: Signal
+    rivals: list[Signal]  # other fair accounts, which the interval spans
+    evidence: Evidence
+    pool: Pool
+
+    @property
+    def calibrated(self) -> bool:
+        return self.doubt is None
+
+    @property
+    def noise_share(self) -> float:
+        return self.signal.view.noise.share if self.signal.view.noise else 0.0
 
 
-def _rough_interval(plain: float) -> tuple[float, float]:
-    """A plain estimate falls short by more, the higher it is."""
-    return plain / 1.6, plain * max(1.6, np.sqrt(plain))
-
-
-def _uncalibrated(dimension: float, low: float, high: float, why: str, notes: list[str]) -> Estimate:
-    return Estimate(dimension, (low, high), False, [*notes, f"{why}, so the estimate is rough and its interval wide."])
-
-
-def _estimate(space: MetricSpace, notes: list[str]) -> Estimate:
-    if space.n <= 2:
-        return Estimate(0.0, (0.0, space.n - 1.0), False, [*notes, f"There are only {space.n} distinct point(s)."])
-    if space.n < FEWEST_POINTS or (statistics := describe(space)) is None:
-        plain = plain_estimate(space)
-        if not plain:
-            return Estimate(0.0, (0.0, 1.0), False, [*notes, "No point has two others at a finite distance."])
-        why = f"Fewer than {FEWEST_POINTS} distinct points lie within reach of each other"
-        return _uncalibrated(plain, *_rough_interval(plain), why, notes)
-
-    fitted = calibration.load()
-    log, error, strangeness = (float(each[0]) for each in fitted.predict(statistics[None]))
-    dimension, reach = float(np.exp(log)), float(np.exp(max(fitted.reach * error, calibration.LEAST_ERROR)))
-    if strangeness > fitted.strangest:
-        plain = plain_estimate(space)
-        low, high = _rough_interval(plain)
-        low, high = min(low, dimension / reach), max(high, min(dimension * reach, space.n - 1))
-        # Trust fades over a range, so that a change of seed cannot make the answer jump.
-        trust = max(0.0, 1 - (strangeness / fitted.strangest - 1) / FADE)
-        return _uncalibrated(
-            plain * (dimension / plain) ** trust,
-            low,
-            high,
-            "The data are unlike any that the estimate was calibrated on",
-            notes,
+def _denoised_signal(floor: Floor, is_noise: float, fitted: Calibration) -> Signal:
+    view = floor.denoised()
+    statistics = view.statistics()
+    count = None
+    if statistics:
+        opinions = fitted.denoised.predict(fitted.denoised.ensemble.values_of([statistics]))
+        steps = describe_steps(floor.noise)
+        count = count_directions(
+            steps, floor.statistics, opinions.log_dimensions[:, 0], opinions.errors[:, 0], fitted.is_count
         )
-    if min(dimension * reach, 1.3 * dimension) > HIGHEST_DIMENSION:
-        # Anything higher is read as about this, and so is a lower dimension that curves through as many.
-        low = min(dimension / reach, plain_estimate(space))
-        why = f"The calibration ends at dimension {HIGHEST_DIMENSION}"
-        return _uncalibrated(dimension, low, max(3 * dimension, space.n - 1), why, notes)
-    return Estimate(dimension, (dimension / reach, dimension * reach), True, notes)
+    if count is None:
+        return Signal(read(view.space, statistics, fitted.denoised), view)
+    # The median over both accounts: if the floor is no noise, the dimension is higher than the count.
+    median = count.quantile(0.5 / is_noise if is_noise > 0.5 else 0.5)
+    return Signal(count.reading(median), view, median, count.runner_up(median, FAIR))
 
 
-def shuffled_pool(data: Dataset, seed: int) -> MetricSpace:
-    """The sample that the workflow would draw from these data, in random order."""
-    if len(data) > SAMPLE_SIZE:
-        data = data.take(global_sample(len(data), SAMPLE_SIZE, np.random.default_rng(seed)))
-    return as_space(data).unsquared().subset(np.random.default_rng(seed).permutation(len(data)))
+def _accounts(evidence: Evidence, fitted: Calibration) -> list[Signal]:
+    """The fair accounts of the data, the best first."""
+    floor, plain = evidence.floor, evidence.plain
+    is_noise = fitted.is_noise.probabilities(fitted.is_noise.values_of([floor.statistics]))[0] if floor else 0.0
+    accounts = []
+    if floor and is_noise >= FAIR:
+        accounts.append(_denoised_signal(floor, is_noise, fitted))
+    if 1 - is_noise >= FAIR:
+        accounts.append(Signal(read(plain.space, plain.statistics(), fitted.plain), plain))
+    return accounts if is_noise > 0.5 else accounts[::-1]
 
 
-def estimate_pool(pool: MetricSpace) -> Estimate:
-    distinct, notes = without_twins(pool)[0], []
-    if distinct.n < pool.n:
-        notes.append(f"{pool.n - distinct.n:,} of {pool.n:,} points are copies or near-copies and count once.")
-    found = _estimate(distinct, notes)
-    low, high = (min(float(end), pool.most_dimensions) for end in found.interval)
-    return Estimate(min(found.dimension, pool.most_dimensions), (low, high), found.calibrated, found.notes)
+def _fine_dimension(pool: Pool, evidence: Evidence, fitted: Calibration) -> float:
+    space, statistics = evidence.plain.space, evidence.plain.fine
+    if space.n < pool.space.n:
+        space = without_twins(pool.shuffled()).space
+        statistics = describe(space)
+    return read(space, statistics, fitted.fine).capped(pool.space.most_dimensions).dimension
 
 
-def estimate(data: Dataset, seed: int) -> Estimate:
-    return estimate_pool(shuffled_pool(data, seed))
+def estimate(data: Dataset, seed: int, fitted: Calibration | None = None) -> Estimate:
+    fitted = fitted or calibration.load()
+    pool = draw_pool(data, seed)
+    evidence = gather(pool)
+    signal, *others = _accounts(evidence, fitted)
+    rivals = [other for other in others if not signal.reading.admits(other.reading.dimension)]
+    reading = signal.reading
+    for rival in rivals:
+        reading = reading.spanning(rival.reading)
+    if data.metric == "precomputed" and is_squared(pool.space):
+        reading = replace(reading, high=2 * reading.high, doubt=SQUARED)
+    reading = reading.capped(pool.space.most_dimensions)
+
+    fine = _fine_dimension(pool, evidence, fitted)
+    is_untouched = signal.view is evidence.plain and evidence.plain.space.n == pool.space.n
+    if is_untouched and signal.reading.admits(fine):
+        fine = reading.dimension  # two readings of one thing would only confuse
+    interval = (float(reading.low), float(reading.high))
+    return Estimate(reading.dimension, interval, reading.doubt, fine, signal, rivals, evidence, pool)

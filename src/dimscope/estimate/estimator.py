@@ -1,49 +1,187 @@
 """The calibrated estimate as a scikit-learn estimator."""
 
 from functools import cached_property
-from typing import Any
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from dimscope.dataset import Dataset
+from dimscope.checks import as_array, as_count, as_rows
+from dimscope.dataset import Dataset, noting
+from dimscope.defaults import METRIC
 from dimscope.estimate.dimension import estimate
+from dimscope.estimate.explanation import notes
 from dimscope.estimate.pointwise import pointwise
+from dimscope.estimate.scales import ScaleStep, answer_table, by_scale, scale_table
 from dimscope.geometry.spaces import metric_of
 from dimscope.provenance import Provenance
 
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+COMPUTED_ON_DEMAND = ("dimension_pw_", "_steps")
+
+
+def _as_seed(random_state: Any) -> int:
+    """A whole number is the seed itself, as it is in the command and the workflow."""
+    if isinstance(random_state, Integral):
+        return as_count(random_state, "random_state", 0)
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**32))
+    return int(check_random_state(random_state).randint(2**31))
+
 
 class IntrinsicDimension(BaseEstimator):
-    """The dimension between near neighbours, from the spread and shape of small neighbourhoods.
+    """The number of things that really vary in a data set, with an interval.
 
-    `metric` is a SciPy metric's name or "precomputed". After `fit`: `dimension_`, its 95% `interval_`,
-    `calibrated_` (False where the data lie outside the calibration), `notes_` in plain sentences, and
-    `dimension_pw_`, which is computed when it is first read.
+    Noise, near-copies, replicates and closeness in time do not count. They are set aside first. Networks
+    that were fitted to simulated clouds of known dimension then read the dimension from the shape of the
+    neighbourhoods that remain or, for a flat signal in noise, from the steps in its eigenvalues.
+
+    Parameters
+    ----------
+    metric : str, default "euclidean"
+        The name of a metric of SciPy's `cdist`, or "precomputed" for a distance matrix. A `Dataset`
+        brings its own.
+    random_state : int, Generator, RandomState or None, default None
+        Chooses the 16,000 rows that are used where there are more, and their order. A whole number gives
+        the answer of the command and of the workflow at that seed.
+
+    Attributes
+    ----------
+    dimension_ : float
+        The dimension of the signal.
+    interval_ : (float, float)
+        Its 95% interval. Where two readings are both fair, it spans them.
+    calibrated_ : bool
+        False where the interval cannot be trusted, and is only a rough range.
+    fine_dimension_ : float
+        The dimension between nearest neighbours, where noise, clumps and the order in time all count.
+    noise_share_ : float
+        The noise's share of the variance; 0 where none can be told from the signal.
+    notes_ : list of str
+        Sentences that say what was set aside, and name any other fair reading.
+
+    References
+    ----------
+    Levina and Bickel, "Maximum likelihood estimation of intrinsic dimension", NIPS 2004.
+
+    Examples
+    --------
+    Three factors in forty noisy columns:
+
+    >>> import dimscope as ds
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(1000, 3)) @ rng.normal(size=(3, 40)) + rng.normal(size=(1000, 40))
+    >>> fit = ds.IntrinsicDimension(random_state=0).fit(X)
+    >>> fit.dimension_, round(fit.noise_share_, 1)
+    (3.0, 0.2)
+    >>> fit.fine_dimension_ > 20
+    True
     """
 
-    def __init__(self, metric: str = "euclidean", random_state: Any = None) -> None:
+    def __init__(self, metric: str = METRIC, random_state: Any = None) -> None:
         self.metric = metric
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        tags.input_tags.sparse = self.metric != "precomputed"
         return tags
 
+    def _as_dataset(self, X: Any) -> Dataset:
+        metric = metric_of(X, self.metric)
+        if isinstance(X, Dataset):
+            return noting(X, metric=metric)
+        if np.ma.is_masked(X) and metric != "precomputed":
+            X = as_rows(X)
+        elif not isinstance(X, np.ndarray) and not hasattr(X, "columns"):  # scikit-learn knows these two
+            X = as_array(X, "X")
+        # A copy of the points keeps what is computed on demand true.
+        values = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, copy=metric != "precomputed")
+        values = as_array(X, "X") if metric == "precomputed" else as_rows(values)
+        return Dataset(values, np.arange(values.shape[0]), Provenance(metric=metric))
+
     def fit(self, X: Any, y: None = None) -> "IntrinsicDimension":
-        # The space checks for NaN itself, and names the row. A copy of the points keeps `dimension_pw_` true.
-        if not isinstance(X, Dataset):
-            values = validate_data(self, X, ensure_all_finite=False, copy=self.metric != "precomputed")
-            X = Dataset(values, np.arange(len(values)), Provenance(metric=metric_of(X, self.metric)))
-        self._data, self._seed = X, self.random_state or 0
-        found = estimate(self._data, self._seed)
-        self.dimension_, self.interval_ = found.dimension, found.interval
-        self.calibrated_, self.notes_ = found.calibrated, found.notes
-        self.__dict__.pop("dimension_pw_", None)
+        """Estimate the dimension.
+
+        Parameters
+        ----------
+        X : array_like of shape (n, columns) or (n, n), or Dataset
+            A point in each row, or a distance matrix: an array, a data frame, a sparse array, an AnnData or a
+            tensor. The masked cells of a masked array are filled in. Keep the rows of a recording in their order.
+        y : None
+            Not used.
+
+        Returns
+        -------
+        IntrinsicDimension
+            This estimator.
+
+        Examples
+        --------
+        >>> import dimscope as ds
+        >>> import numpy as np
+        >>> angles = np.random.default_rng(0).uniform(0, 2 * np.pi, (500, 1))
+        >>> circle = np.hstack([np.cos(angles), np.sin(angles)])
+        >>> round(ds.IntrinsicDimension(random_state=0).fit(circle).dimension_)
+        1
+        """
+        self._data = self._as_dataset(X)
+        self._found = found = estimate(self._data, _as_seed(self.random_state))
+        self.dimension_ = found.dimension
+        self.interval_ = found.interval
+        self.calibrated_ = found.calibrated
+        self.fine_dimension_ = found.fine_dimension
+        self.noise_share_ = found.noise_share
+        self.notes_ = notes(found)
+        for name in COMPUTED_ON_DEMAND:
+            self.__dict__.pop(name, None)
         return self
 
     @cached_property
     def dimension_pw_(self) -> np.ndarray:
+        """The dimension of the signal around each row. It is computed when it is first read."""
         check_is_fitted(self)
-        return pointwise(self._data, self.dimension_, self._seed)
+        return pointwise(self._data, self._found)
+
+    @cached_property
+    def _steps(self) -> list[ScaleStep]:
+        check_is_fitted(self)
+        return by_scale(self._found)
+
+    @property
+    def by_scale_(self) -> "pd.DataFrame":
+        """Dimension against scale, from the nearest neighbours to the whole cloud.
+
+        Each row thins the data to `n_points`, whose tenth neighbours lie `radius` apart, and gives
+        `dimension`, `low`, `high` and `calibrated` there. `series` is "as given", or "signal" for the data
+        without what was set aside. `chosen` marks the scales at which the answer holds.
+        """
+        return scale_table(self._steps)
+
+    def plot(self) -> "Figure":
+        """Draw dimension against scale, with the answer and the range of scales at which it holds.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> import dimscope as ds
+        >>> import numpy as np
+        >>> X = np.random.default_rng(0).normal(size=(300, 4))
+        >>> ds.IntrinsicDimension(random_state=0).fit(X).plot().savefig("dimension.pdf")
+        """
+        from dimscope.plots.estimates import scale
+        from dimscope.plots.style import draw
+
+        table = answer_table(self._steps, self.dimension_, self.interval_, self.calibrated_)
+        return draw(scale, table.assign(**self._data.provenance.labels))

@@ -14,7 +14,8 @@ TIE = 1e-6
 
 def local_inverses(radii: np.ndarray) -> np.ndarray:
     """Levina and Bickel's 1/d from as many neighbours as each row has; NaN where that is too few."""
-    counts, inverses = np.isfinite(radii).sum(axis=1), np.full(len(radii), np.nan)
+    counts = np.isfinite(radii).sum(axis=1)
+    inverses = np.full(len(radii), np.nan)
     for k in np.unique(counts[counts > 1]):
         inverses[counts == k] = inverse_dimensions(radii[counts == k], k)
     return inverses
@@ -38,7 +39,7 @@ def _shell_growth(space: MetricSpace) -> float:
 
 def plain_estimate(space: MetricSpace) -> float:
     """For a shuffled space without twins; 0 if no point has two others within reach."""
-    radii = nearest(space, NEIGHBOURS, np.arange(min(space.n, ANCHORS)))[0]
+    radii = nearest(space, NEIGHBOURS, np.arange(min(space.n, ANCHORS))).distances
     inverses = local_inverses(radii)
     if np.isnan(inverses).all():
         return 0.0

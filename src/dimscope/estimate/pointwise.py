@@ -4,27 +4,43 @@ import numpy as np
 
 from dimscope.dataset import Dataset
 from dimscope.defaults import SAMPLE_SIZE
+from dimscope.estimate.clumps import without_clumps
+from dimscope.estimate.dimension import Estimate
 from dimscope.estimate.plain import NEIGHBOURS, local_inverses
+from dimscope.estimate.pool import Pool
 from dimscope.estimate.twins import without_twins
+from dimscope.geometry.base import MetricSpace
+from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.neighbours import nearest
 from dimscope.geometry.spaces import as_space
 
+AVERAGED = 10  # points, whose estimates are averaged to steady each other
 
-def pointwise(data: Dataset, dimension: float, seed: int) -> np.ndarray:
-    """The Levina-Bickel estimate around each point, with the bias taken out that it shows overall.
+
+def _local_dimensions(space: MetricSpace, dimension: float) -> np.ndarray:
+    """The Levina-Bickel estimate around each point, less the bias that it shows overall.
 
     That bias grows with the dimension, so it is removed in proportion to the logarithm.
     """
-    space = as_space(data)
-    order = np.random.default_rng(seed).permutation(space.n)
-    found, whole = np.zeros(space.n), space.unsquared()
-    for rows in np.array_split(order, -(-space.n // SAMPLE_SIZE)):
-        part, places = without_twins(whole.subset(rows))
-        if part.n > 2 and dimension:
-            radii, neighbours = nearest(part, NEIGHBOURS)
-            inverses = local_inverses(radii)
-            local = -np.log(np.maximum((inverses + inverses[neighbours[:, :9]].sum(axis=1)) / 10, 1 / part.n))
-            overall = -np.log(np.nanmean(np.exp(-local)))
-            share = np.clip(local / overall, 0, 1.5) if overall > 0.3 else 1
-            found[rows] = np.exp(local + share * (np.log(dimension) - overall))[places]
-    return np.minimum(found, space.most_dimensions)
+    radii, neighbours = nearest(space, NEIGHBOURS)
+    inverses = local_inverses(radii)
+    steadied = (inverses + inverses[neighbours[:, : AVERAGED - 1]].sum(axis=1)) / AVERAGED
+    steadied = np.maximum(steadied, 1 / space.n)
+    local_logs, overall_log = -np.log(steadied), -np.log(np.nanmean(steadied))
+    share = np.clip(local_logs / overall_log, 0, 1.5) if overall_log > 0.3 else 1
+    return np.exp(local_logs + share * (np.log(dimension) - overall_log))
+
+
+def pointwise(data: Dataset, found: Estimate) -> np.ndarray:
+    """For every row of the data, of which `found` may have seen a sample."""
+    whole = found.pool if len(data) == found.pool.space.n else Pool(as_space(data).unsquared(), found.pool.seed)
+    noise = found.signal.view.noise
+    dimensions = np.zeros(len(data))
+    for rows in np.array_split(whole.order, -(-len(data) // SAMPLE_SIZE)):
+        distinct = without_clumps(without_twins(whole.space.subset(rows)))
+        space = distinct.space
+        if noise:
+            space = EuclideanSpace(whole.signal(noise, rows[distinct.rows])[:, : found.signal.flat_count])
+        if space.n > 2 and found.dimension:
+            dimensions[rows] = _local_dimensions(space, found.dimension)[distinct.places]
+    return np.minimum(dimensions, whole.space.most_dimensions)

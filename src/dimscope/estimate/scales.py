@@ -1,48 +1,101 @@
-"""Dimension against scale."""
+"""Dimension against scale. Fewer points lie farther apart, so thinning looks at the data on a coarser scale."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dimscope.dataset import Dataset
-from dimscope.estimate.dimension import estimate_pool, shuffled_pool
+from dimscope.estimate import calibration
+from dimscope.estimate.dimension import Estimate
+from dimscope.estimate.readings import read
+from dimscope.estimate.statistics import describe
+from dimscope.estimate.twins import without_twins
+from dimscope.geometry.base import MetricSpace
+from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.neighbours import nearest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FEWEST_THINNED = 100
+THINNING = 3
+FEWEST_POINTS = 12
+RADIUS_RANK, RADIUS_PROBES = 10, 128
+AS_GIVEN, SIGNAL = "as given", "signal"
 
 
 @dataclass(frozen=True)
 class ScaleStep:
     n_points: int
-    radius: float
+    radius: float  # the usual distance to the tenth neighbour
     dimension: float
     low: float
     high: float
     calibrated: bool
+    series: str = AS_GIVEN
+    chosen: bool = False  # whether the answer holds at this scale
 
 
-def by_scale(data: Dataset, seed: int) -> list[ScaleStep]:
-    """Fewer points lie farther apart, so thinning the data looks at them on a coarser scale."""
-    pool = shuffled_pool(data, seed)
-    sizes = [pool.n]
-    while sizes[-1] // 3 >= FEWEST_THINNED:
-        sizes.append(sizes[-1] // 3)
+def _steps(space: MetricSpace, series: str, most_dimensions: float) -> list[ScaleStep]:
+    """The space must be shuffled and without twins."""
+    sizes = [space.n]
+    while sizes[-1] // THINNING >= FEWEST_POINTS:
+        sizes.append(sizes[-1] // THINNING)
     steps = []
     for size in sizes:
-        part = pool.subset(np.arange(size))
-        found = estimate_pool(part)
-        radius = float(np.median(nearest(part, 10, np.arange(min(size, 128)))[0][:, -1]))
+        part = space.subset(np.arange(size))
+        radii = nearest(part, max(1, min(RADIUS_RANK, size - 1)), np.arange(min(size, RADIUS_PROBES))).distances
+        radius = float(np.median(radii[:, -1]))
         if np.isfinite(radius):
-            steps.append(ScaleStep(size, radius, found.dimension, *found.interval, found.calibrated))
+            found = read(part, describe(part), calibration.load().fine).capped(most_dimensions)
+            steps.append(ScaleStep(size, radius, found.dimension, found.low, found.high, not found.doubt, series))
     return steps
 
 
+def _signal_space(found: Estimate) -> MetricSpace:
+    """The points that the answer was read from, at the size that their signal has in the data's own unit."""
+    view = found.signal.view
+    if view.noise is None:
+        return view.space
+    assert isinstance(view.space, EuclideanSpace)
+    given = found.evidence.plain.space
+    probes = np.arange(min(given.n, RADIUS_PROBES))[None]
+    signal_variance = (1 - view.noise.share) * np.mean(given.among(probes) ** 2) / 2
+    scores = view.space.points[:, : found.signal.flat_count]
+    return without_twins(EuclideanSpace(scores * np.sqrt(signal_variance / view.space.points.var(axis=0).sum()))).space
+
+
+def _with_chosen(steps: list[ScaleStep], dimension: float) -> list[ScaleStep]:
+    """Mark the run of scales, around the closest, whose intervals hold the answer."""
+    if not steps:
+        return steps
+    closest = int(np.argmin([abs(step.dimension - dimension) for step in steps]))
+    holds = np.array([step.low <= dimension <= step.high for step in steps])
+    holds[closest] = True
+    runs = np.cumsum(~holds)
+    return [replace(step, chosen=bool(holds[i] and runs[i] == runs[closest])) for i, step in enumerate(steps)]
+
+
+def by_scale(found: Estimate) -> list[ScaleStep]:
+    """The data as they were given and, if anything was set aside, their signal."""
+    most = found.pool.space.most_dimensions
+    given = _steps(without_twins(found.pool.shuffled()).space, AS_GIVEN, most)
+    if found.signal.view.noise is None and (not given or found.signal.view.space.n == given[0].n_points):
+        return _with_chosen(given, found.dimension)
+    return given + _with_chosen(_steps(_signal_space(found), SIGNAL, most), found.dimension)
+
+
 def scale_table(steps: list[ScaleStep]) -> "pd.DataFrame":
-    """With no steps it has one empty row, which can carry the labels of a figure."""
     import pandas as pd
 
-    return pd.DataFrame([asdict(step) for step in steps] or [{}], columns=[each.name for each in fields(ScaleStep)])
+    return pd.DataFrame([asdict(step) for step in steps], columns=[each.name for each in fields(ScaleStep)])
+
+
+def answer_table(
+    steps: list[ScaleStep], dimension: float, interval: tuple[float, float], calibrated: bool
+) -> "pd.DataFrame":
+    """The table of `plots.estimates.scale`: the steps, and a row for the answer."""
+    import pandas as pd
+
+    low, high = interval
+    answer = {"part": "answer", "dimension": dimension, "low": low, "high": high, "calibrated": calibrated}
+    return pd.concat([scale_table(steps).assign(part="estimate"), pd.DataFrame([answer])], ignore_index=True)

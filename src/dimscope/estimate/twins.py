@@ -1,4 +1,6 @@
-"""Copies and near-copies of a point, which would pass for structure of dimension zero."""
+"""Copies of a point that one small radius tells from all other pairs. They would pass for dimension zero."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,51 +10,86 @@ from dimscope.parallel import map_threads
 
 PROBES = 256
 NEIGHBOURS = 40
+ROUNDS = 3
 # A neighbour is a twin if chance would put it so near this rarely; a few such are no sign of copying.
 CHANCE, TOLERATED = 0.002, 0.02
 # Tight groups are twins if there are many of them. A few are clusters, with a dimension of their own.
 JUMP, FEWEST_GROUPS = 10, 80
-SPECK = 1e-7  # of a typical distance
+ROUNDING = 1e-7  # of a typical distance
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """One point from each group of a space."""
+
+    space: MetricSpace
+    rows: np.ndarray  # the points that were kept
+    places: np.ndarray  # for every point, the place of its group among those
+
+    @classmethod
+    def everything(cls, space: MetricSpace) -> "Distinct":
+        return cls(space, np.arange(space.n), np.arange(space.n))
+
+    def merged(self, leaders: np.ndarray) -> "Distinct":
+        """Each point joins the group of its leader, which is itself or an earlier point."""
+        while not np.array_equal(leaders, leaders[leaders]):
+            leaders = leaders[leaders]
+        kept, places = np.unique(leaders, return_inverse=True)
+        return Distinct(self.space.subset(kept), self.rows[kept], places[self.places])
+
+
+def _copy_radius(space: MetricSpace, probes: np.ndarray) -> float:
+    """The distance that rounding alone can put between two copies."""
+    distances = space.to_distance(space.block(probes[:16], probes))
+    distances = distances[(distances > 0) & np.isfinite(distances)]
+    return ROUNDING * float(np.median(distances)) if len(distances) else 0.0
+
+
+def _chance_radius(radii: np.ndarray) -> float | None:
+    """The radius inside which chance seldom puts a neighbour, if many points have one there."""
+    inverse_dimension = np.median(np.log(radii[:, -1] / radii[:, 9])) / np.log(NEIGHBOURS / 10)
+    share = min(0.3, (CHANCE / 20) ** inverse_dimension)
+    if np.mean(radii[:, 0] < share * radii[:, 19]) <= TOLERATED:
+        return None
+    # Where density varies by orders of magnitude, no one radius is right, and this errs on the small side.
+    return share * float(np.quantile(radii[:, 19], 0.1))
 
 
 def _twin_radius(space: MetricSpace) -> float | None:
     probes = np.arange(min(space.n, PROBES))
     radii = nearest(space, min(space.n, NEIGHBOURS + 1), probes, beyond=None)[0][:, 1:]
-    far = space.to_distance(space.block(probes[:16], probes))
-    far = far[(far > 0) & np.isfinite(far)]
-    speck = SPECK * float(np.median(far)) if len(far) else 0.0
-    if np.mean(radii[:, 0] <= speck) > TOLERATED or not radii[:, 0].all():
-        return speck
+    copy_radius = _copy_radius(space, probes)
+    if np.mean(radii[:, 0] <= copy_radius) > TOLERATED or not radii[:, 0].all():
+        return copy_radius
     typical = np.median(radii, axis=0)
-    for j in np.flatnonzero((typical[1:] > JUMP * typical[:-1]) & np.isfinite(typical[1:]))[:1]:
-        if space.n >= FEWEST_GROUPS * (j + 2):
-            return float(np.sqrt(typical[j] * typical[j + 1]))
+    jumps = (typical[1:] > JUMP * typical[:-1]) & np.isfinite(typical[1:])
+    if jumps.any():
+        last_inside = int(jumps.argmax())
+        if space.n >= FEWEST_GROUPS * (last_inside + 2):
+            return float(np.sqrt(typical[last_inside] * typical[last_inside + 1]))
     if len(typical) < NEIGHBOURS or np.isinf(typical[-1]):
         return None
-    radii = radii[np.isfinite(radii[:, -1])]
-    inverse_dimension = np.median(np.log(radii[:, -1] / radii[:, 9])) / np.log(NEIGHBOURS / 10)
-    share = min(0.3, (CHANCE / 20) ** inverse_dimension)
-    twinned = radii[:, 0] < share * radii[:, 19]
-    # Where density varies by orders of magnitude, no one radius is right, and this errs on the small side.
-    return share * float(np.quantile(radii[:, 19], 0.1)) if twinned.mean() > TOLERATED else None
+    return _chance_radius(radii[np.isfinite(radii[:, -1])])
 
 
-def without_twins(space: MetricSpace) -> tuple[MetricSpace, np.ndarray]:
-    """The space of one point from each set of twins, and each point's place in it. Rows must be shuffled."""
-    places = np.arange(space.n)
-    for _ in range(3):
-        if space.n < 2 or (radius := _twin_radius(space)) is None:
+def _first_within(space: MetricSpace, radius: float) -> np.ndarray:
+    limit = (radius / space.unit) ** space.power
+
+    def search(rows: np.ndarray) -> np.ndarray:
+        return (space.block(rows, slice(rows[-1] + 1)) <= limit).argmax(axis=1)
+
+    return np.concatenate(map_threads(search, space.batches(whole=True), "twins"))
+
+
+def without_twins(space: MetricSpace) -> Distinct:
+    """The rows must be shuffled."""
+    distinct = Distinct.everything(space)
+    for _ in range(ROUNDS):
+        before = distinct.space.n
+        radius = _twin_radius(distinct.space) if before > 1 else None
+        if radius is None:
             break
-        limit = (radius / space.unit) ** space.power
-
-        def first_twins(rows: np.ndarray, space: MetricSpace = space, limit: float = limit) -> np.ndarray:
-            return (space.block(rows, slice(rows[-1] + 1)) <= limit).argmax(axis=1)
-
-        first = np.concatenate(map_threads(first_twins, space.batches(whole=True), "twins"))
-        while not np.array_equal(first, first[first]):
-            first = first[first]
-        kept, inverse = np.unique(first, return_inverse=True)
-        if len(kept) == space.n:
+        distinct = distinct.merged(_first_within(distinct.space, radius))
+        if distinct.space.n == before:
             break
-        space, places = space.subset(kept), inverse[places]
-    return space, places
+    return distinct

@@ -1,12 +1,13 @@
-"""Measure the calibrated dimension."""
+"""Measure the dimension of the signal."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from dimscope.dataset import Dataset
 from dimscope.estimate.dimension import estimate
+from dimscope.estimate.explanation import headline, notes
 from dimscope.estimate.pointwise import pointwise
-from dimscope.estimate.scales import ScaleStep, by_scale, scale_table
+from dimscope.estimate.scales import ScaleStep, answer_table, by_scale
 from dimscope.measure.measurement import Measurement, Outcome, by_row
 from dimscope.measure.settings import MeasureSettings
 
@@ -18,29 +19,35 @@ if TYPE_CHECKING:
 class EstimateMeasurement(Measurement):
     calibrated: bool
     by_scale: list[ScaleStep]
+    # A record of release 0.1 lacks these two, and its `dimension` is that of the finest scale.
+    fine_dimension: float | None = None
+    noise_share: float | None = None
 
 
 def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasurement]:
     found = estimate(data, settings.seed)
-    low, high = found.interval
-    interval = "95% interval" if found.calibrated else "rough range"
-    meaning = f"Near neighbours differ in about {found.dimension:.3g} directions ({interval} {low:.3g} to {high:.3g})."
     measurement = EstimateMeasurement(
         provenance=data.provenance,
         method="estimate",
         n_points=len(data),
         dimension=found.dimension,
         interval=found.interval,
-        reason=" ".join([meaning, *found.notes]),
+        reason=" ".join([headline(found), *notes(found)]),
         calibrated=found.calibrated,
-        by_scale=by_scale(data, settings.seed),
+        by_scale=by_scale(found),
+        fine_dimension=found.fine_dimension,
+        noise_share=found.noise_share,
     )
-    return Outcome(measurement, lambda: by_row(data, dimension=pointwise(data, found.dimension, settings.seed)))
+    return Outcome(measurement, lambda: by_row(data, dimension=pointwise(data, found)))
 
 
 def figure_table(estimates: list[EstimateMeasurement], curves: list["pd.DataFrame"]) -> "pd.DataFrame":
     """The table of `plots.estimates.scale`, from the estimates and the spread curves of a sample's variants."""
     import pandas as pd
 
-    steps = [scale_table(each.by_scale).assign(**each.provenance.labels, part="estimate") for each in estimates]
-    return pd.concat([*steps, *(table.assign(part="curve") for table in curves)])
+    tables = []
+    for each in estimates:
+        assert each.dimension is not None and each.interval
+        table = answer_table(each.by_scale, each.dimension, each.interval, each.calibrated)
+        tables.append(table.assign(**each.provenance.labels))
+    return pd.concat([*tables, *(table.assign(part="curve") for table in curves)])

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dimscope import __version__
 from dimscope.dataset import Dataset
 from dimscope.measure import estimate, spread
 from dimscope.measure.sampling import sample
 from dimscope.measure.settings import MeasureSettings
+from dimscope.version import __version__
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Answer:
     spread_ceiling: float | None
     notes: list[str]
     calibrated: bool  # if not, `interval` is only a rough range
+    fine_dimension: float | None
+    noise_share: float | None
     version: str = __version__
 
 
@@ -50,4 +52,6 @@ def quick_answer(data: Dataset, seed: int, plot: Path | None = None) -> Answer:
         spread_ceiling=profile.measurement.ceiling,
         notes=notes,
         calibrated=found.calibrated,
+        fine_dimension=found.fine_dimension,
+        noise_share=found.noise_share,
     )

@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from matplotlib.transforms import Bbox
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
@@ -79,6 +80,16 @@ def page(title: str, height: float) -> Page:
     figure = Page(figsize=(PAGE_WIDTH, height), layout="constrained")
     figure.suptitle(literal(title), x=0.006, ha="left", wrap=True)
     return figure
+
+
+def plain_log(axes: Axes, which: str) -> None:
+    """Make the "x" or the "y" axis logarithmic, with its ticks in plain numbers."""
+    axes.set(**{f"{which}scale": "log"})
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 150 * low else (1,)))
+    axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def legend_below(figure: Figure, panels: Iterable[Axes], columns: int | None = None) -> None:

@@ -1,73 +1,82 @@
-"""Score dimscope and its peers on manifolds of known dimension."""
+"""Score dimscope and its peers on data of known dimension."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
-import skdim
 
-from dimscope.datasets.manifolds import SET_ASIDE, set_aside
 from dimscope.estimate.estimator import IntrinsicDimension
 from dimscope.parallel import progress
 from dimscope.spread.profile import spread_profile
 from dimscope.studies.peers import PEERS
+from dimscope.studies.problems import Problem
+from dimscope.studies.suites import SUITES
 
-STANDARD_POINTS = 2500
-# The number of points and the noise of each suite of set-aside manifolds.
-SUITES = {"small": (500, 0.0), "large": (10_000, 0.0), "noisy": (2500, 0.4)}
+OTHERS = {**PEERS, "spread peak": lambda points: spread_profile(points).peak}
+MANY_POINTS = 1000
 
 
-def _cases(suite: str, seed: int) -> Iterator[tuple[str, np.ndarray, int]]:
-    if suite == "standard":
-        standard = skdim.datasets.BenchmarkManifolds(random_state=seed)
-        for name, points in standard.generate(n=STANDARD_POINTS).items():
-            yield name, points, standard.truth.loc[name, "Intrinsic Dimension"]
-    else:
-        rng = np.random.default_rng(seed)
-        for name, (_, truth) in SET_ASIDE.items():
-            yield name, set_aside(rng, name, *SUITES[suite]), truth
+@dataclass(frozen=True)
+class Score:
+    method: str
+    dimension: float
+    seconds: float  # of processor time
+    low: float = np.nan
+    high: float = np.nan
+    calibrated: bool | None = None
+
+
+def _scores(points: np.ndarray, seed: int) -> Iterator[Score]:
+    start = time.process_time()
+    fit = IntrinsicDimension(random_state=seed).fit(points)
+    yield Score("dimscope", fit.dimension_, time.process_time() - start, *fit.interval_, fit.calibrated_)
+    for name, method in OTHERS.items():
+        start = time.process_time()
+        dimension = method(points)
+        yield Score(name, dimension, time.process_time() - start)
+
+
+def _table(problem: Problem, seed: int) -> pd.DataFrame:
+    table = pd.DataFrame(_scores(problem.points, seed))
+    table["error"] = abs(table["dimension"] / problem.truth - 1)
+    return table.assign(
+        manifold=problem.name, part=problem.part, noisy=problem.noisy, n_points=len(problem.points), truth=problem.truth
+    )
 
 
 def score(suite: str, seed: int) -> pd.DataFrame:
-    ours = IntrinsicDimension(random_state=seed)
-    methods: dict[str, Callable[[np.ndarray], float]] = {
-        "dimscope": lambda points: ours.fit(points).dimension_,
-        "spread peak": lambda points: spread_profile(points).peak,
-    }
-    methods |= PEERS
-    for method in methods.values():  # no method is timed while it compiles
-        method(np.random.default_rng(seed).random((200, 3)))
-    rows = []
-    for manifold, points, truth in progress(list(_cases(suite, seed)), suite):
-        for name, method in methods.items():
-            start = time.perf_counter()
-            dimension = method(points)
-            row = {
-                "suite": suite,
-                "manifold": manifold,
-                "n_points": len(points),
-                "truth": truth,
-                "method": name,
-            }
-            row |= {
-                "dimension": dimension,
-                "error": abs(dimension / truth - 1),
-                "seconds": time.perf_counter() - start,
-            }
-            rows.append(row | (dict(zip(("low", "high"), ours.interval_)) if name == "dimscope" else {}))
-    return pd.DataFrame(rows)
+    """A row for each problem and method."""
+    list(_scores(np.random.default_rng(seed).random((200, 3)), seed))  # no method is timed while it compiles
+    problems = resolve_name(SUITES[suite].problems)(seed, **SUITES[suite].options)
+    tables = [_table(problem, seed) for problem in progress(problems, suite)]
+    return pd.concat(tables).assign(suite=suite)
 
 
 def overview(scores: pd.DataFrame) -> pd.DataFrame:
-    """A failed fit is counted, and left out of the mean error."""
-    covered = scores["truth"].between(scores["low"], scores["high"]).where(scores["low"].notna()).astype(float)
+    """A row for each suite, part and method. A failed fit is counted, and left out of the errors."""
+    has_interval = scores["low"].notna()
+    covered = scores["truth"].between(scores["low"], scores["high"]).where(has_interval).astype(float)
     scores = scores.assign(covered=covered, width=(scores["high"] - scores["low"]) / scores["dimension"])
-    return scores.groupby(["suite", "method"], sort=False, as_index=False).agg(
-        mean_error=("error", "mean"),
-        median_error=("error", "median"),
-        failed=("error", lambda errors: errors.isna().sum()),
-        seconds=("seconds", "mean"),
-        coverage=("covered", "mean"),
-        median_width=("width", "median"),
+    in_parts = scores.dropna(subset="part")
+    groups = [
+        scores.assign(part="all"),
+        in_parts[in_parts["noisy"]].assign(part="all with noise"),
+        in_parts[in_parts["n_points"] >= MANY_POINTS].assign(part=f"all from {MANY_POINTS:,} points"),
+        in_parts,
+    ]
+    return (
+        pd.concat(groups)
+        .groupby(["suite", "part", "method"], sort=False, as_index=False)
+        .agg(
+            fits=("error", "size"),
+            mean_error=("error", "mean"),
+            median_error=("error", "median"),
+            failed=("error", lambda errors: errors.isna().sum()),
+            seconds=("seconds", "mean"),
+            coverage=("covered", "mean"),
+            median_width=("width", "median"),
+        )
     )

@@ -12,9 +12,9 @@ from dimscope.measure.sampling import sample
 from dimscope.measure.spread import SpreadMeasurement
 from dimscope.spread.profile import spread_profile
 from dimscope.studies.claims import NEAR_CEILING, SPREAD, Claim, Origin, claim, origin_of, synthetic
+from dimscope.studies.parallel_analysis import Eigenvalues, parallel_analysis
 from dimscope.studies.tables import Experiment
 
-SHUFFLES = 20
 BIG_FIVE = 5
 # The controls that should leave the peak as it is, and what each varies.
 VARIED = {"k": "k", "n": "n", "global": "the seed", "local": "the local sample's centre"}
@@ -82,20 +82,10 @@ def _other_samples(baseline: Baseline, repeats: int) -> list[Row]:
     return rows
 
 
-def _correlation_spectrum(columns: np.ndarray) -> np.ndarray:
-    correlations = np.atleast_2d(np.corrcoef(columns))
-    return np.linalg.eigvalsh(correlations)[::-1]
-
-
 def _parallel_analysis(points: np.ndarray, rng: np.random.Generator) -> list[Row]:
-    """Horn's method: the correlations' eigenvalues beside their 95th percentile for shuffled columns."""
-    varies = np.ptp(points, axis=0) > 0
-    columns = np.ascontiguousarray(points[:, varies].T, dtype=float)
-    observed = _correlation_spectrum(columns)
-    shuffled = [_correlation_spectrum(rng.permuted(columns, axis=1)) for _ in range(SHUFFLES)]
-    chance = np.quantile(shuffled, 0.95, axis=0)
-    rows = [Row("eigenvalue", value, x=rank) for rank, value in enumerate(observed, 1)]
-    rows += [Row("chance", value, x=rank) for rank, value in enumerate(chance, 1)]
+    eigenvalues = parallel_analysis(points, rng)
+    rows = [Row("eigenvalue", value, x=rank) for rank, value in enumerate(eigenvalues.observed, 1)]
+    rows += [Row("chance", value, x=rank) for rank, value in enumerate(eigenvalues.chance, 1)]
     return rows
 
 
@@ -139,12 +129,9 @@ def _shuffle_claim(rows: list[Row], origin: Origin, peak: float) -> Claim:
 
 
 def _factors_claim(rows: list[Row], origin: Origin) -> Claim:
-    """Parallel analysis keeps factors until an eigenvalue is no larger than chance."""
-    kept = 0
-    for observed, chance in zip(_select(rows, "eigenvalue"), _select(rows, "chance")):
-        if observed.y <= chance.y:
-            break
-        kept += 1
+    observed = np.array([row.y for row in _select(rows, "eigenvalue")])
+    chance = np.array([row.y for row in _select(rows, "chance")])
+    kept = Eigenvalues(observed, chance).kept
     text = "Section 4.1: factors kept by parallel analysis"
     return claim(SPREAD, text, origin, str(BIG_FIVE), kept, holds=kept == BIG_FIVE)
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from dimscope.errors import InputError
+
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 PROMPT = "The river rose slowly during the night."
 BATCH = 500
@@ -14,7 +16,10 @@ BATCH = 500
 @cache
 def _model() -> tuple[Any, Any]:
     """The model, and the word vectors of the prompt."""
-    from transformers import AutoModel, AutoTokenizer
+    try:
+        from transformers import AutoModel, AutoTokenizer
+    except ImportError:
+        raise InputError("this suite needs the package transformers: pip install '.[benchmark]'") from None
 
     model = AutoModel.from_pretrained(MODEL).requires_grad_(False)
     tokens = AutoTokenizer.from_pretrained(MODEL)(PROMPT, return_tensors="pt")["input_ids"]

@@ -5,8 +5,10 @@ spacing of the points leaves the manifold resolved, so that its dimension can st
 """
 
 import numpy as np
+from numpy.random import Generator
+from scipy.spatial.distance import cdist
 
-from dimscope.estimate.training.latents import Generator, log_uniform
+from dimscope.estimate.training.draws import log_uniform, log_whole
 
 MOST_COLUMNS = 240
 
@@ -19,9 +21,10 @@ def _mix(rng: Generator, x: np.ndarray, count: int) -> np.ndarray:
     """Unit-variance combinations of all the columns, or of a few each."""
     weights = rng.standard_normal((x.shape[1], count))
     if rng.random() < 0.5:
-        order = rng.random(weights.shape)
-        order[np.arange(count) % len(order), np.arange(count)] = -1
-        weights = np.sign(weights) * (0.5 + abs(weights)) * (order.argsort(axis=0).argsort(axis=0) < rng.integers(1, 4))
+        priority = rng.random(weights.shape)
+        priority[np.arange(count) % len(priority), np.arange(count)] = -1  # so that every column is used in turn
+        chosen = priority.argsort(axis=0).argsort(axis=0) < rng.integers(1, 4)
+        weights = np.sign(weights) * (0.5 + abs(weights)) * chosen
     return x @ (weights / np.linalg.norm(weights, axis=0))
 
 
@@ -95,12 +98,18 @@ def twist(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
 
 def sensors(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
     """Many detectors that each respond within a soft or sharp-edged range, as pixels do."""
-    from scipy.spatial.distance import cdist
-
-    spots = 1.3 * x[rng.integers(len(x), size=int(log_uniform(rng, 60, 400)))]
+    spots = 1.3 * x[rng.integers(len(x), size=log_whole(rng, 60, 400))]
     gaps = cdist(x, spots + 0.3 * rng.standard_normal(spots.shape))
     reach = np.quantile(gaps[:50], rng.uniform(0.1, 0.5))
     return np.tanh(max(3 * pace, 1) * (reach - gaps))
+
+
+def fields(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
+    """Cells that each fire most near a place of their own."""
+    places = x[rng.integers(len(x), size=max(log_whole(rng, 12, 300), 8 * x.shape[1]))]
+    squares = cdist(x, places + 0.2 * rng.standard_normal(places.shape), "sqeuclidean") / x.shape[1]
+    sharpness = np.clip(pace, 0.5, 3) * np.exp(rng.uniform(0, 0.4) * rng.standard_normal(len(places)))
+    return np.exp(-sharpness * squares) * np.exp(rng.uniform(0, 0.7) * rng.standard_normal(len(places)))
 
 
 BENDS = {ripples: 4, waves: 3, layer: 3, modulation: 3, polynomial: 3, coils: 3, twist: 1, sensors: 5}

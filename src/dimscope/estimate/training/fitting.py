@@ -1,68 +1,71 @@
 """Fit the calibration to simulated cases."""
 
-from dataclasses import replace
-from itertools import pairwise
-
 import numpy as np
-import torch
 
-from dimscope.estimate.calibration import CLIP, Calibration, trend_basis
-from dimscope.optimiser import train
+from dimscope.estimate.calibration import Calibration
+from dimscope.estimate.counting import candidate_names, candidates
+from dimscope.estimate.network import Regressor
+from dimscope.estimate.training.cases import Cases
+from dimscope.estimate.training.networks import Design, train_classifiers, train_regressors
 
-NETWORKS = 5
-HIDDEN = (96, 64, 48)
-STEPS, BATCH, RATE, DECAY = 8000, 256, 4e-3, 0.1
-JITTER = 0.05
-HELD_BACK = 0.08
+FINE = Design(networks=2, hidden=(96, 64, 48), epochs=50, jitter=0.1)
+PLAIN = Design(networks=5, hidden=(112, 64, 48), epochs=70, jitter=0.1)
+DENOISED = Design(networks=5, hidden=(80, 48, 32), epochs=35, jitter=0.15, folds=7)
+IS_NOISE = Design(networks=3, hidden=(48, 32), epochs=15, jitter=0.2)
+IS_COUNT = Design(networks=4, hidden=(64, 48), epochs=12, jitter=0.08)
+# One cloud in this many is held back, to set the interval.
+HELD_BACK = 14
 # More than the 95% that is claimed, since real data are less like the clouds than held-back clouds are.
-COVERAGE = 0.975
-FOCUS = 0.5
+COVERAGE = 0.965
+FAMILIAR_SHARE = 0.997
 
 
-def _train(inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
-    def tensor(array: np.ndarray) -> torch.Tensor:
-        return torch.tensor(array, dtype=torch.float32)
-
-    sizes = pairwise([inputs.shape[1], *HIDDEN, 2 + inputs.shape[1]])
-    layers = [
-        tensor(rng.normal(0, 0.7 * fan_in**-0.5, (fan_in + 1, fan_out))).requires_grad_() for fan_in, fan_out in sizes
-    ]
-    x, y, noise = tensor(inputs), tensor(targets), torch.Generator().manual_seed(int(rng.integers(2**31)))
-
-    def loss(_: int) -> torch.Tensor:
-        batch = torch.randint(len(x), (BATCH,), generator=noise)
-        out = x[batch] + JITTER * torch.randn(x[batch].shape, generator=noise)
-        for place, layer in enumerate(layers):
-            out = torch.addmm(layer[-1], torch.nn.functional.silu(out) if place else out, layer[:-1])
-        miss, log_error = (out[:, 0] - y[batch]).abs(), out[:, 1].clamp(-5, 1)
-        # A Laplace likelihood, tempered so that hard clouds still count; and the redrawing of the statistics.
-        likelihood = ((miss + 0.002) / log_error.exp() + log_error) * (FOCUS * log_error.detach()).exp()
-        return likelihood.mean() + 0.3 * (out[:, 2:] - x[batch]).square().mean()
-
-    train(layers, loss, STEPS, RATE, "calibration", DECAY)
-    return [layer.detach().double().numpy() for layer in layers]
+def _is_held_back(cases: Cases) -> np.ndarray:
+    return cases.clouds % HELD_BACK == 0
 
 
-def fit(cases: np.ndarray, seed: int) -> tuple[Calibration, dict[str, float]]:
-    """`cases` are rows of a dimension and statistics. Some are held back to set the interval."""
+def _misses(regressor: Regressor, cases: Cases) -> np.ndarray:
+    return regressor.predict(cases.values).log_dimension - np.log(cases.truths)
+
+
+def fit_regressor(cases: Cases, design: Design, rng: np.random.Generator) -> Regressor:
+    held = cases.where(_is_held_back(cases))
+    regressor = Regressor(train_regressors(cases.where(~_is_held_back(cases)), design, rng))
+    prediction = regressor.predict(held.values)
+    reach = np.quantile(abs(_misses(regressor, held)) / prediction.error, COVERAGE)
+    return Regressor(regressor.ensemble, float(reach), float(np.quantile(prediction.novelty, FAMILIAR_SHARE)))
+
+
+def _count_cases(tables: dict[str, Cases], denoised: Regressor) -> Cases:
+    """Each count of each cloud, beside the opinion of a network that has not seen that cloud."""
+    views, steps, floors = tables["denoised"], tables["steps"], tables["floor"]
+    opinions = denoised.predict(views.values)
+    floor_of = dict(zip(floors.clouds, floors.values))
+    names = np.array(candidate_names(steps.names.tolist(), floors.names.tolist()))
+    parts = []
+    for network in range(DENOISED.networks):
+        for view in np.flatnonzero(~DENOISED.sees(network, views.clouds)):
+            cloud = views.clouds[view]
+            own = steps.where(steps.clouds == cloud)
+            log_dimension, error = opinions.log_dimensions[network, view], opinions.errors[network, view]
+            values = candidates(own.values, floor_of[cloud], log_dimension, error)
+            parts.append(Cases(names, own.clouds, own.truths, values))
+    return Cases.joined(parts)
+
+
+def fit(tables: dict[str, Cases], seed: int) -> Calibration:
     rng = np.random.default_rng(seed)
-    held, used = np.split(rng.permutation(cases), [round(HELD_BACK * len(cases))])
-    basis = trend_basis(used[:, 1:])
-    trend = np.linalg.lstsq(basis, used[:, 1:])[0]
-    trend[1:, 0] = 0
-    found = Calibration(trend, (used[:, 1:] - basis @ trend).std(axis=0) + 0.01, [])
-    inputs, targets = found.standardise(used[:, 1:]).clip(-CLIP, CLIP), np.log(used[:, 0]) - used[:, 1]
-    networks = [_train(inputs, targets, rng) for _ in range(NETWORKS)]
-    found = replace(found, layers=[np.stack(layers) for layers in zip(*networks)])
-    logs, errors, strangeness = found.predict(held[:, 1:])
-    misses = logs - np.log(held[:, 0])
-    found = replace(
-        found,
-        reach=float(np.quantile(abs(misses) / errors, COVERAGE)),
-        strangest=float(np.quantile(strangeness, 0.995)),
+    plain = fit_regressor(tables["plain"], PLAIN, rng)
+    # Clean clouds teach it the strongly curved shapes, which are rare among the noisy ones.
+    denoised = fit_regressor(Cases.joined([tables["denoised"], tables["plain"]]), DENOISED, rng)
+    held_back = tables["plain"].where(_is_held_back(tables["plain"]))
+    return Calibration(
+        fine=fit_regressor(tables["fine"], FINE, rng),
+        plain=plain,
+        denoised=denoised,
+        is_noise=train_classifiers(tables["floor"], IS_NOISE, rng),
+        is_count=train_classifiers(_count_cases(tables, denoised), IS_COUNT, rng),
+        seed=seed,
+        clouds=len(np.union1d(tables["plain"].clouds, tables["floor"].clouds)),
+        held_back_error=float(np.median(abs(_misses(plain, held_back)))),
     )
-    return found, {
-        "seed": seed,
-        "clouds": len(cases),
-        "held_back_error": float(np.abs(np.expm1(misses)).mean()),
-    }

@@ -1,12 +1,9 @@
 """Random laws of a given dimension, the raw material of the calibration clouds."""
 
 import numpy as np
+from numpy.random import Generator
 
-Generator = np.random.Generator
-
-
-def log_uniform(rng: Generator, low: float, high: float) -> float:
-    return float(low * (high / low) ** rng.random())
+from dimscope.estimate.training.draws import log_uniform
 
 
 def _on_sphere(rng: Generator, n: int, d: int) -> np.ndarray:
@@ -68,7 +65,7 @@ def product(rng: Generator, n: int, d: int) -> np.ndarray:
 
 
 def clusters(rng: Generator, n: int, d: int) -> np.ndarray:
-    count = int(rng.integers(2, min(12, 2 + n // 60)))
+    count = int(rng.integers(2, min(12, 3 + n // 60)))
     owner = rng.choice(count, n, p=rng.dirichlet(np.full(count, 4)))
     centres = log_uniform(rng, 0.5, 6) * gaussian(rng, count, d + rng.choice([0, count]))
     core = (gaussian, box, ball)[rng.integers(3)](rng, n, d)
@@ -92,6 +89,37 @@ def dust(rng: Generator, n: int, d: int) -> tuple[np.ndarray, float]:
     corners = np.column_stack(np.unravel_index(rng.permutation(2**d)[:count], (2,) * d))
     points = np.einsum("nld,l->nd", corners[rng.integers(count, size=(n, 20))], ratio ** np.arange(20))
     return points, float(np.log(count) / -np.log(ratio))
+
+
+def stretched(rng: Generator, points: np.ndarray, contrast: float) -> np.ndarray:
+    """The columns shrink by up to `contrast`: at random, geometrically, or by a power of their rank."""
+    width = points.shape[1]
+    ranks = np.arange(width)
+    profiles = np.array([rng.random(width), ranks / max(width - 1, 1), np.log1p(ranks) / np.log(width + 0.1)])
+    return points * contrast ** -rng.permutation(profiles[rng.integers(3)])
+
+
+def coupled(rng: Generator, points: np.ndarray) -> np.ndarray:
+    """The columns come to depend on each other: as running sums, or through a shared level or scale."""
+    n, width = points.shape
+    match rng.integers(3):
+        case 0:
+            lags = np.subtract.outer(np.arange(width), np.arange(width))
+            return points @ np.tril(rng.uniform(0.5, 1) ** abs(lags)).T
+        case 1:
+            points = points + rng.uniform(0.5, 2.5) * points.mean(axis=1, keepdims=True) * np.sqrt(width)
+            return np.tanh(rng.uniform(0.3, 1.2) * points / points.std() + rng.uniform(0, 1.2))
+    return (points - points.min(axis=0)) * np.exp(rng.uniform(0.3, 1.2) * gaussian(rng, n, 1))
+
+
+def process(rng: Generator, n: int, d: int) -> np.ndarray:
+    """A Gaussian process in time, rough or smooth, that forgets its past 25 to 1,000 times over."""
+    memory = max(n / log_uniform(rng, 25, 1000), 2)
+    frequencies = (
+        2 * np.pi * memory * np.fft.rfftfreq(2 * n)[:, None] * np.exp(rng.random() * rng.uniform(-0.4, 0.4, d))
+    )
+    gains = np.exp(-(frequencies**2) / 8) if rng.random() < 0.5 else (1 + frequencies**2) ** -rng.choice([0.5, 1])
+    return np.fft.irfft(gains * np.fft.rfft(gaussian(rng, 2 * n, d), axis=0), axis=0)[:n]
 
 
 LAWS = {

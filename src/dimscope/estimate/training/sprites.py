@@ -1,8 +1,9 @@
 """Images of a moving shape. Their sharp edges bend a manifold in a way that smooth maps do not."""
 
 import numpy as np
+from numpy.random import Generator
 
-from dimscope.estimate.training.latents import Generator, log_uniform
+from dimscope.estimate.training.draws import log_uniform
 
 MOTIONS = 7
 

@@ -1,0 +1,108 @@
+"""All that the estimate reads from a data set. A fit and the calibration gather it in the same way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dimscope.estimate.clumps import without_clumps
+from dimscope.estimate.noise import Noise, fit_noise
+from dimscope.estimate.noise_statistics import describe_floor, describe_residuals, describe_signal
+from dimscope.estimate.pool import Pool
+from dimscope.estimate.statistics import FEWEST_POINTS, Statistics, describe, prefixed
+from dimscope.estimate.tracks import Track, find_track
+from dimscope.estimate.twins import without_twins
+from dimscope.geometry.base import MetricSpace
+from dimscope.geometry.euclidean import EuclideanSpace
+
+# So few points lie far enough apart to look past noise, and are still enough to show a shape.
+COARSE_POINTS = 300
+# Answers on a scale this short coincide by chance, so their copies belong in the fit of the noise.
+FEW_LEVELS = 11
+RESIDUAL_POINTS = 2000
+# The side of the largest matrix that is decomposed. With more columns than this, rows are left out of the fit.
+LARGEST_SIDE = 1024
+# These help to judge a floor: noise makes small neighbourhoods rounder than the whole cloud.
+NEIGHBOURHOOD_STATISTICS = (
+    "levina_bickel_10",
+    "slope_1_2",
+    "slope_20_40",
+    "spacing_deviation",
+    "spectrum_20.unbiased_participation",
+    "spectrum_40.unbiased_participation",
+    "wide.unbiased_participation",
+    "whole.unbiased_participation",
+)
+
+
+@dataclass(frozen=True)
+class View:
+    """Shuffled points that are independent of each other."""
+
+    space: MetricSpace
+    fine: Statistics | None
+    stride: int
+    noise: Noise | None = None  # that has been taken out
+
+    def statistics(self) -> Statistics | None:
+        """Of all the points, of a few that lie farther apart, and of what was done to them."""
+        if self.fine is None:
+            return None
+        coarse = None
+        if self.space.n > COARSE_POINTS:
+            coarse = describe(self.space.subset(np.arange(COARSE_POINTS)), briefly=True)
+        coarse = coarse or {name: value for name, value in self.fine.items() if not name.startswith("whole.")}
+        found = {**prefixed("fine", self.fine), **prefixed("coarse", coarse), "stride": np.log(self.stride)}
+        found.update(prefixed("signal", describe_signal(self.noise)))
+        return found
+
+
+@dataclass(frozen=True)
+class Floor:
+    """A floor under the eigenvalues, which may be noise."""
+
+    noise: Noise
+    statistics: Statistics
+    pool: Pool
+    rows: np.ndarray  # shuffled, and independent of each other
+
+    def denoised(self) -> View:
+        in_time = EuclideanSpace(self.pool.signal(self.noise, np.sort(self.rows)))
+        # Noise can hide a track that shows once it is gone.
+        track = find_track(in_time, np.random.default_rng(self.pool.seed))
+        places = np.argsort(np.argsort(self.rows))
+        space = in_time.subset(_thinned(places, track))
+        return View(space, describe(space), track.stride, self.noise)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    track: Track
+    n_thinned: int  # the rows that the track's stride leaves, of which `plain` holds one for each clump
+    plain: View
+    floor: Floor | None
+
+
+def _thinned(order: np.ndarray, track: Track) -> np.ndarray:
+    return order[order % track.stride == 0]
+
+
+def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | None) -> Floor | None:
+    """`rows` are shuffled, `kept` has one of each clump among them, and `fine` describes those."""
+    if not pool.has_columns or fine is None or len(pool.first(kept, FEWEST_POINTS)) < FEWEST_POINTS:
+        return None
+    has_few_levels = len(kept) < len(rows) and len(np.unique(pool.first(kept, 200))) <= FEW_LEVELS
+    points = pool.first(rows if has_few_levels else kept, LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows))
+    noise = fit_noise(points, len(kept), np.random.default_rng(pool.seed))
+    if noise is None:
+        return None
+    statistics = {**describe_floor(noise), **describe_residuals(noise, pool.first(kept, RESIDUAL_POINTS))}
+    statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})
+    return Floor(noise, statistics, pool, kept)
+
+
+def gather(pool: Pool) -> Evidence:
+    track = find_track(pool.space, np.random.default_rng(pool.seed)) if pool.has_row_order else Track()
+    rows = _thinned(pool.order, track)
+    distinct = without_clumps(without_twins(pool.space.subset(rows)))
+    plain = View(distinct.space, describe(distinct.space), track.stride)
+    return Evidence(track, len(rows), plain, _floor(pool, rows, rows[distinct.rows], plain.fine))

@@ -1,0 +1,78 @@
+"""Say what an estimate set aside, and how far it can be trusted."""
+
+from dimscope.estimate.dimension import Estimate, Signal
+
+# The finest scale is worth a word if it reads this many times as high as the signal.
+NOTABLE_RATIO = 1.25
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def _noise_note(found: Estimate) -> str | None:
+    noise, flat_count = found.signal.view.noise, found.signal.flat_count
+    if noise is None:
+        return None
+    directions = noise.spectrum.count
+    rooted = " of the square roots of the counts" if noise.columns.are_counts else ""
+    above = f"above the noise, which is {noise.share:.0%} of the variance{rooted}"
+    if flat_count is None:
+        seen = f"{_counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."
+        return f"{seen} The signal curves through them." if directions > found.dimension else seen
+    weaker = directions - flat_count
+    rest = f"{_counted(weaker, 'weaker one')} {'stands' if weaker == 1 else 'stand'}" if weaker else "No other stands"
+    return f"The signal has {_counted(flat_count, 'main direction')}. {rest} {above}."
+
+
+def _order_note(found: Estimate) -> str | None:
+    evidence, view = found.evidence, found.signal.view
+    stride = evidence.track.stride * (view.stride if view.noise else 1)
+    if stride > 1:
+        return f"Rows that follow each other are alike, as in a recording, so only one in {stride:,} was compared."
+    if evidence.track.is_curve:
+        return (
+            "The rows run along a path that does not come back on itself, so they were read as a curve. "
+            "If they are a recording, it is too short to show the space that it moves in."
+        )
+    return None
+
+
+def _clump_note(found: Estimate) -> str | None:
+    looked_at = found.evidence.n_thinned
+    copies = looked_at - found.evidence.plain.space.n
+    return f"{copies:,} of {looked_at:,} points are copies or near-copies and count once." if copies else None
+
+
+def _fine_note(found: Estimate) -> str | None:
+    if found.fine_dimension <= NOTABLE_RATIO * found.dimension:
+        return None
+    cause = "where the noise counts too" if found.signal.view.noise else "where faint noise would count too"
+    return f"At the finest scale, {cause}, the dimension is {found.fine_dimension:.3g}."
+
+
+def _rival_note(rival: Signal) -> str:
+    noise = rival.view.noise
+    condition = (
+        f"the weakest directions, {noise.share:.0%} of the variance, are noise" if noise else "none of it is noise"
+    )
+    return f"If instead {condition}, the dimension is {rival.reading.dimension:.3g}; the interval spans both readings."
+
+
+def _count_note(found: Estimate) -> str | None:
+    other = found.signal.other_count
+    return f"A count of {other} would be fair too; the interval spans both." if other else None
+
+
+def notes(found: Estimate) -> list[str]:
+    sentences = [_clump_note(found), _order_note(found), _noise_note(found), _fine_note(found), _count_note(found)]
+    sentences += [_rival_note(rival) for rival in found.rivals]
+    if found.doubt:
+        sentences.append(f"{found.doubt}. The estimate is therefore rough, and its range is no 95% interval.")
+    return [sentence for sentence in sentences if sentence]
+
+
+def headline(found: Estimate) -> str:
+    low, high = found.interval
+    kind = "95% interval" if found.calibrated else "rough range"
+    return f"The signal varies in about {found.dimension:.3g} independent directions ({kind} {low:.3g} to {high:.3g})."

@@ -1,0 +1,68 @@
+"""The rows that an estimate rests on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dimscope.dataset import Dataset
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.estimate.noise import Noise
+from dimscope.geometry.base import MetricSpace
+from dimscope.geometry.euclidean import EuclideanSpace
+from dimscope.geometry.samples import global_sample
+from dimscope.geometry.spaces import ScipySpace, as_space
+from dimscope.geometry.sparse import SparseSpace
+
+# Under these, as under Euclidean distance, rows are near just when their columns are.
+COLUMNWISE_METRICS = ("cityblock", "chebyshev", "hamming")
+MOST_CELLS, BATCH_CELLS = 25_000_000, 2_000_000
+
+
+@dataclass(frozen=True)
+class Pool:
+    space: MetricSpace  # with the rows in their own order
+    seed: int
+    has_row_order: bool = True  # the nodes of a graph have none
+
+    @property
+    def order(self) -> np.ndarray:
+        return np.random.default_rng(self.seed).permutation(self.space.n)
+
+    def shuffled(self) -> MetricSpace:
+        return self.space.subset(self.order)
+
+    @property
+    def has_columns(self) -> bool:
+        """Whether there are coordinates in which noise can be fitted."""
+        if isinstance(self.space, ScipySpace):
+            return self.space.metric in COLUMNWISE_METRICS
+        return isinstance(self.space, EuclideanSpace | SparseSpace)
+
+    @property
+    def width(self) -> int:
+        return int(self.space.most_dimensions)
+
+    def points(self, rows: np.ndarray) -> np.ndarray:
+        if isinstance(self.space, SparseSpace):
+            return self.space.points[rows].toarray() - self.space.means[rows, None]
+        assert isinstance(self.space, EuclideanSpace | ScipySpace)
+        return self.space.points[rows]
+
+    def first(self, rows: np.ndarray, most: int) -> np.ndarray:
+        """The points of at most so many of the rows; of fewer if they are so wide that memory would run short."""
+        return self.points(rows[: min(most, MOST_CELLS // self.width)])
+
+    def signal(self, noise: Noise, rows: np.ndarray) -> np.ndarray:
+        parts = np.array_split(rows, min(len(rows), 1 + len(rows) * self.width // BATCH_CELLS))
+        return np.concatenate([noise.signal(self.points(part)) for part in parts])
+
+
+def draw_pool(data: Dataset, seed: int) -> Pool:
+    """The sample that the workflow would draw from these data, so that every door gives one answer."""
+    has_row_order = data.nodes is None
+    if len(data) <= SAMPLE_SIZE:
+        return Pool(as_space(data).unsquared(), seed, has_row_order)
+    rows = global_sample(len(data), SAMPLE_SIZE, np.random.default_rng(seed))
+    if not data.has_coordinates:
+        return Pool(as_space(data).subset(rows), seed, has_row_order)
+    return Pool(as_space(data.take(rows)).unsquared(), seed)

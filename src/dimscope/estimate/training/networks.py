@@ -1,0 +1,100 @@
+"""Train the ensembles of the calibration."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dimscope.estimate.network import CLIP, LOG_ERROR_RANGE, Ensemble, trend_basis
+from dimscope.estimate.training.cases import Cases
+from dimscope.optimiser import train
+
+BATCH, RATE, DECAY = 256, 4e-3, 0.05
+RECONSTRUCTION_WEIGHT = 0.3
+# The likelihood is tempered by the predicted error to this power, so that hard clouds still count.
+TEMPERING = 0.5
+
+# From a batch's outputs, inputs and targets.
+Loss = Callable[[Tensor, Tensor, Tensor], Tensor]
+
+
+@dataclass(frozen=True)
+class Design:
+    networks: int
+    hidden: tuple[int, ...]
+    epochs: int
+    jitter: float  # standard deviations, added to the inputs
+    folds: int | None = None  # if set, network i never sees the clouds whose number leaves the remainder i + 1
+
+    def sees(self, network: int, clouds: np.ndarray) -> np.ndarray:
+        return clouds % self.folds != network + 1 if self.folds else np.ones(len(clouds), bool)
+
+
+def _regression_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
+    """A Laplace likelihood, and the misfit of the reconstructed inputs."""
+    miss = (outputs[:, 0] - targets).abs()
+    log_error = outputs[:, 1].clamp(*LOG_ERROR_RANGE)
+    likelihood = (miss + 0.002) / log_error.exp() + log_error
+    tempered = likelihood * (TEMPERING * log_error.detach()).exp()
+    return tempered.mean() + RECONSTRUCTION_WEIGHT * (outputs[:, 2:] - inputs).square().mean()
+
+
+def _classification_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
+    return torch.nn.functional.binary_cross_entropy_with_logits(outputs[:, 0], targets)
+
+
+def _network(
+    inputs: Tensor, targets: Tensor, outputs: int, loss: Loss, design: Design, rng: np.random.Generator
+) -> list[np.ndarray]:
+    sizes = pairwise([inputs.shape[1], *design.hidden, outputs])
+    drawn = [rng.normal(0, 0.7 * fan_in**-0.5, (fan_in + 1, fan_out)) for fan_in, fan_out in sizes]
+    layers = [torch.tensor(layer, dtype=torch.float32, requires_grad=True) for layer in drawn]
+    generator = torch.Generator().manual_seed(int(rng.integers(2**31)))
+
+    def batch_loss(_: int) -> Tensor:
+        batch = torch.randint(len(inputs), (BATCH,), generator=generator)
+        x = inputs[batch] + design.jitter * torch.randn(BATCH, inputs.shape[1], generator=generator)
+        for depth, layer in enumerate(layers):
+            x = torch.addmm(layer[-1], torch.nn.functional.silu(x) if depth else x, layer[:-1])
+        return loss(x, inputs[batch], targets[batch])
+
+    steps = max(design.epochs * len(inputs) // BATCH, 100)
+    train(layers, batch_loss, steps, RATE, "calibration", DECAY)
+    return [layer.detach().double().numpy() for layer in layers]
+
+
+def _standardiser(cases: Cases, terms: int) -> Ensemble:
+    values = cases.values.astype(float)
+    basis = trend_basis(values, terms)
+    trend = np.linalg.lstsq(basis, values)[0]
+    trend[:, 0] = 0
+    trend[0, 0] = values[:, 0].mean()
+    return Ensemble(cases.names.tolist(), trend, (values - basis @ trend).std(axis=0) + 0.01, [])
+
+
+def _trained(
+    ensemble: Ensemble,
+    cases: Cases,
+    targets: np.ndarray,
+    outputs: int,
+    loss: Loss,
+    design: Design,
+    rng: np.random.Generator,
+) -> Ensemble:
+    inputs = torch.tensor(ensemble.standardise(cases.values).clip(-CLIP, CLIP), dtype=torch.float32)
+    wanted = torch.tensor(targets, dtype=torch.float32)
+    seen = [design.sees(network, cases.clouds) for network in range(design.networks)]
+    networks = [_network(inputs[rows], wanted[rows], outputs, loss, design, rng) for rows in seen]
+    return replace(ensemble, layers=[np.stack(layers) for layers in zip(*networks)])
+
+
+def train_regressors(cases: Cases, design: Design, rng: np.random.Generator) -> Ensemble:
+    corrections = np.log(cases.truths) - cases.values[:, 0]
+    return _trained(_standardiser(cases, 4), cases, corrections, 2 + len(cases.names), _regression_loss, design, rng)
+
+
+def train_classifiers(cases: Cases, design: Design, rng: np.random.Generator) -> Ensemble:
+    return _trained(_standardiser(cases, 1), cases, cases.truths, 1, _classification_loss, design, rng)

@@ -1,0 +1,54 @@
+"""Real data with an accepted answer."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+import dimscope as ds
+
+SURVEYS = {
+    "big5-2014.csv": (r"[ENACO]\d+", [0], 5),
+    "surveys/SD3.csv.gz": (r"[MNP]\d", [0], 3),
+    "surveys/HSQ.csv.gz": (r"Q\d+", [-1], 4),
+    "surveys/ECR.csv.gz": (r"Q\d+", [0], 2),
+    "surveys/RSE.csv.gz": (r"Q\d+", [0], 1),
+    "surveys/CFCS.csv.gz": (r"Q\d+", [0, -1], 1),
+}
+
+
+def fit(points, seed=0):
+    return ds.IntrinsicDimension(random_state=seed).fit(points)
+
+
+def test_surveys_round_to_their_design(real_data):
+    right = {}
+    for file, (columns, missing, design) in SURVEYS.items():
+        right[file] = round(fit(ds.load(real_data / file, columns=columns, missing=missing)).dimension_) == design
+    assert right["big5-2014.csv"]
+    assert sum(right.values()) >= 5
+
+
+@pytest.mark.parametrize("noise_share", [0, 0.3])
+@pytest.mark.parametrize(
+    ("file", "keys"), [("known/faces.npz", {"member": "images"}), ("snakeeyes_test.dat.gz", {"where": {"label": 1}})]
+)
+def test_faces_and_dice_have_three_dimensions(real_data, rng, file, keys, noise_share):
+    points = ds.load(real_data / file, **keys).points.astype(float)
+    deviation = np.sqrt(noise_share / (1 - noise_share) * points.var(axis=0).mean())
+    found = fit(points + deviation * rng.normal(size=points.shape)).dimension_
+    assert found == pytest.approx(3, abs=0.5 if noise_share else 0.3)
+
+
+def test_head_direction_cells(real_data):
+    fitted = fit(ds.load(real_data / "known/head-direction.npz", member="counts"))
+    assert fitted.dimension_ < 2
+
+
+def test_sentences_do_not_depend_on_their_paraphrases_or_the_seed(real_data):
+    sentences = np.load(real_data / "known/sentences.npy").astype(float)
+    nearest = np.partition(cdist(sentences, sentences), 1)[:, 1]
+    fits = [fit(sentences, seed) for seed in range(4)]
+    dimensions = [each.dimension_ for each in fits]
+    assert max(dimensions) < 1.1 * min(dimensions)
+    assert fits[0].interval_[1] < 2.5 * fits[0].interval_[0]
+    assert fit(sentences[nearest > np.quantile(nearest, 0.09)]).dimension_ == pytest.approx(dimensions[0], rel=0.15)
