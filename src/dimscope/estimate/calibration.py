@@ -12,7 +12,6 @@ from dimscope.errors import InputError
 from dimscope.estimate.counting import candidate_names
 from dimscope.estimate.evidence import gather
 from dimscope.estimate.network import Ensemble, Regressor
-from dimscope.estimate.noise_statistics import describe_steps
 from dimscope.estimate.pool import Pool
 from dimscope.geometry.euclidean import EuclideanSpace
 
@@ -60,7 +59,7 @@ def _check_names(fitted: Calibration, path: Path) -> None:
         (fitted.plain.ensemble, view),
         (fitted.denoised.ensemble, view),
         (fitted.is_noise, floor),
-        (fitted.is_count, candidate_names(list(describe_steps(evidence.floor.noise)[0]), floor)),
+        (fitted.is_count, candidate_names(list(evidence.floor.steps()[0]), floor)),
     ]
     for ensemble, names in computed:
         if ensemble.names != names:

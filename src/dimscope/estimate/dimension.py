@@ -7,7 +7,6 @@ from dimscope.estimate import calibration
 from dimscope.estimate.calibration import Calibration
 from dimscope.estimate.counting import count_directions
 from dimscope.estimate.evidence import Evidence, Floor, View, gather
-from dimscope.estimate.noise_statistics import describe_steps
 from dimscope.estimate.pool import Pool, draw_pool
 from dimscope.estimate.readings import Reading, read
 from dimscope.estimate.statistics import describe
@@ -71,7 +70,7 @@ def _denoised_signal(floor: Floor, is_noise: float, fitted: Calibration) -> Sign
     count = None
     if statistics:
         opinions = fitted.denoised.predict(fitted.denoised.ensemble.values_of([statistics]))
-        steps = describe_steps(floor.noise)
+        steps = floor.steps()
         count = count_directions(
             steps, floor.statistics, opinions.log_dimensions[:, 0], opinions.errors[:, 0], fitted.is_count
         )

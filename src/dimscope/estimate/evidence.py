@@ -1,12 +1,13 @@
 """All that the estimate reads from a data set. A fit and the calibration gather it in the same way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from dimscope.estimate.clumps import without_clumps
+from dimscope.estimate.dependence import describe_dependence, summarised
 from dimscope.estimate.noise import Noise, fit_noise
-from dimscope.estimate.noise_statistics import describe_floor, describe_residuals, describe_signal
+from dimscope.estimate.noise_statistics import describe_floor, describe_residuals, describe_signal, describe_steps
 from dimscope.estimate.pool import Pool
 from dimscope.estimate.statistics import FEWEST_POINTS, Statistics, describe, prefixed
 from dimscope.estimate.tracks import Track, find_track
@@ -42,6 +43,7 @@ class View:
     fine: Statistics | None
     stride: int
     noise: Noise | None = None  # that has been taken out
+    dependence: list[Statistics] = field(default_factory=list)  # among the directions above that noise
 
     def statistics(self) -> Statistics | None:
         """Of all the points, of a few that lie farther apart, and of what was done to them."""
@@ -52,7 +54,7 @@ class View:
             coarse = describe(self.space.subset(np.arange(COARSE_POINTS)), briefly=True)
         coarse = coarse or {name: value for name, value in self.fine.items() if not name.startswith("whole.")}
         found = {**prefixed("fine", self.fine), **prefixed("coarse", coarse), "stride": np.log(self.stride)}
-        found.update(prefixed("signal", describe_signal(self.noise)))
+        found.update(prefixed("signal", {**describe_signal(self.noise), **summarised(self.dependence)}))
         return found
 
 
@@ -62,6 +64,7 @@ class Floor:
 
     noise: Noise
     statistics: Statistics
+    dependence: list[Statistics]
     pool: Pool
     rows: np.ndarray  # shuffled, and independent of each other
 
@@ -71,7 +74,10 @@ class Floor:
         track = find_track(in_time, np.random.default_rng(self.pool.seed))
         places = np.argsort(np.argsort(self.rows))
         space = in_time.subset(_thinned(places, track))
-        return View(space, describe(space), track.stride, self.noise)
+        return View(space, describe(space), track.stride, self.noise, self.dependence)
+
+    def steps(self) -> list[Statistics]:
+        return describe_steps(self.noise, self.dependence)
 
 
 @dataclass(frozen=True)
@@ -92,12 +98,16 @@ def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | No
         return None
     has_few_levels = len(kept) < len(rows) and len(np.unique(pool.first(kept, 200))) <= FEW_LEVELS
     points = pool.first(rows if has_few_levels else kept, LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows))
-    noise = fit_noise(points, len(kept), np.random.default_rng(pool.seed))
+    rng = np.random.default_rng(pool.seed)
+    noise = fit_noise(points, len(kept), rng)
     if noise is None:
         return None
-    statistics = {**describe_floor(noise), **describe_residuals(noise, pool.first(kept, RESIDUAL_POINTS))}
+    whitened = noise.whiten(pool.first(kept, RESIDUAL_POINTS))
+    scores = whitened @ noise.spectrum.axes
+    dependence = describe_dependence(scores, rng)
+    statistics = {**describe_floor(noise), **describe_residuals(noise, whitened, scores), **summarised(dependence)}
     statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})
-    return Floor(noise, statistics, pool, kept)
+    return Floor(noise, statistics, dependence, pool, kept)
 
 
 def gather(pool: Pool) -> Evidence:

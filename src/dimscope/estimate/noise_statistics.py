@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from dimscope.estimate.dependence import at_rank
 from dimscope.estimate.noise import Noise
-from dimscope.estimate.statistics import Statistics, safe_log
+from dimscope.estimate.statistics import Statistics, prefixed, safe_log
 from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.neighbours import nearest
 
@@ -58,10 +59,8 @@ def describe_signal(noise: Noise | None) -> Statistics:
     return found
 
 
-def describe_residuals(noise: Noise, points: np.ndarray) -> Statistics:
+def describe_residuals(noise: Noise, whitened: np.ndarray, scores: np.ndarray) -> Statistics:
     """Noise is unrelated to the signal. Curvature, which can pass for it, is much the same at neighbouring points."""
-    whitened = noise.whiten(points)
-    scores = whitened @ noise.spectrum.axes
     residuals = whitened - scores @ noise.spectrum.axes.T
     squares = (residuals**2).sum(axis=1) + 1e-300
     directions = residuals / np.sqrt(squares)[:, None]
@@ -82,7 +81,7 @@ def describe_residuals(noise: Noise, points: np.ndarray) -> Statistics:
     }
 
 
-def describe_steps(noise: Noise) -> list[Statistics]:
+def describe_steps(noise: Noise, dependence: list[Statistics]) -> list[Statistics]:
     """For each direction above the noise, the statistics that say whether it is the last of the main ones."""
     spectrum = noise.spectrum
     eigenvalues, count = spectrum.eigenvalues, spectrum.count
@@ -103,5 +102,7 @@ def describe_steps(noise: Noise) -> list[Statistics]:
         step["under_first"] = logs[0] - logs[rank - 1]
         step["unexplained"] = np.log(1.003 - explained[rank - 1])
         step["columns_involved"] = -np.log((spectrum.axes[:, rank - 1] ** 4).sum())
+        step.update(at_rank(dependence, rank))
+        step.update(prefixed("before", at_rank(dependence[: rank - 1], rank)))
         steps.append(step)
     return steps

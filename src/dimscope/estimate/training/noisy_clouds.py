@@ -81,8 +81,8 @@ def _measured(rng: Generator, signal: np.ndarray, d: int, is_flat: bool) -> Clou
     return Cloud(signal + np.sqrt(share) * noise, d, noise_share=share, fine_dimension=fine, is_plain=False)
 
 
-def _counted(rng: Generator, signal: np.ndarray, d: int, shared_gain: float = 0.35) -> Cloud:
-    """Poisson or overdispersed counts, perhaps under a logarithm."""
+def _counted(rng: Generator, signal: np.ndarray, d: int, shared_gain: float = 0.35, arousal: float = 0.0) -> Cloud:
+    """Poisson or overdispersed counts, perhaps under a logarithm. `arousal` varies the gain of each whole row."""
     n, width = signal.shape
     if signal.min() >= 0:
         rates = signal / signal.mean() + log_uniform(rng, 0.005, 0.3)
@@ -90,7 +90,7 @@ def _counted(rng: Generator, signal: np.ndarray, d: int, shared_gain: float = 0.
         rates = np.exp(rng.uniform(0.3, 1.2) * standard(signal).clip(-4, 4))
     levels = np.exp(rng.uniform(0, 1.2) * rng.standard_normal(width))
     rates = rates * levels * log_uniform(rng, 0.7, 25) / (rates.mean() * levels.mean())
-    excited = rates
+    excited = rates * np.exp(arousal * rng.standard_normal((n, 1)))
     if rng.random() < shared_gain:  # cells share slight changes of gain
         excited = excited * np.exp(
             rng.uniform(0.03, 0.3) * (_minor_factors(rng, n, width) + rng.standard_normal((n, 1)) / 2)
@@ -134,9 +134,15 @@ def cell_types(rng: Generator, n: int) -> Cloud:
     """Groups of unequal size, some related, that each vary a little in the directions that set them apart."""
     d = min(log_whole(rng, 2, 20), max(2, n // 15))
     count = int(rng.integers(d + 1, 2 * d + 3))
-    owners = rng.choice(count, n, p=rng.dirichlet(np.full(count, log_uniform(rng, 1, 5))))
-    widths = log_uniform(rng, 0.12, 1) * np.exp(rng.uniform(0, 0.8) * latents.gaussian(rng, count, d))
-    scores = latents.gaussian(rng, count, d)[owners] + widths[owners] * latents.gaussian(rng, n, d)
+    centres = latents.gaussian(rng, count, d)
+    if rng.random() < 0.5:  # each has markers of its own, so a rare one stands far out in a direction of its own
+        count, centres = d + 1, np.sqrt(d) * np.eye(d + 1, d)
+    shares = rng.dirichlet(np.full(count, log_uniform(rng, 0.6, 5))) + 0.01
+    owners = rng.choice(count, n, p=shares / shares.sum())
+    widths = log_uniform(rng, 0.08, 1) * np.exp(rng.uniform(0, 0.8) * latents.gaussian(rng, count, d))
+    scores = centres[owners] + widths[owners] * latents.gaussian(rng, n, d)
+    if rng.random() < 0.5:  # some cells lie on the way to another type
+        scores += (centres[rng.integers(count, size=count)] - centres)[owners] * rng.beta(0.4, 2, (n, 1))
     signal = mixed(rng, latents.stretched(rng, scores, rng.uniform(1, 3)), _width(rng, n, 12 * d + 20))
     return _spoilt(rng, signal, d, True, reduced=0.45)
 
@@ -150,7 +156,8 @@ def neurons(rng: Generator, n: int) -> Cloud:
         angles = rng.uniform(1.5, 4) * states
         states = standard(np.hstack([np.cos(angles), np.sin(angles)]))
     rates = bends.fields(rng, states, log_uniform(rng, 0.6, 3))
-    return _counted(rng, rates[:, : log_whole(rng, 10 * d + 2, 300)], d, shared_gain=0.7)
+    cells = log_whole(rng, 10 * d + 2, 40 * d if rng.random() < 0.4 else 300)
+    return _counted(rng, rates[:, :cells], d, shared_gain=0.7, arousal=rng.choice([0, rng.uniform(0.1, 0.4)]))
 
 
 def shapes(rng: Generator, n: int) -> Cloud:

@@ -8,7 +8,6 @@ from numpy.random import Generator
 
 from dimscope.defaults import SAMPLE_SIZE
 from dimscope.estimate.evidence import Evidence, gather
-from dimscope.estimate.noise_statistics import describe_steps
 from dimscope.estimate.pool import Pool
 from dimscope.estimate.statistics import FEWEST_POINTS
 from dimscope.estimate.training import clouds, noisy_clouds
@@ -29,8 +28,8 @@ KINDS = {
     clouds.hops: 1,
     clouds.track: 2,
     noisy_clouds.factors: 7,
-    noisy_clouds.cell_types: 2.5,
-    noisy_clouds.neurons: 3,
+    noisy_clouds.cell_types: 4,
+    noisy_clouds.neurons: 4.5,
     noisy_clouds.shapes: 16,
     noisy_clouds.photographs: 2,
     noisy_clouds.survey: 9,
@@ -78,7 +77,7 @@ def _cases_of(cloud: Cloud, evidence: Evidence, number: int) -> Iterator[tuple[s
     is_readable = is_noise or cloud.dimension <= floor.noise.spectrum.count <= MOST_FALSE_DIRECTIONS
     if is_readable and (statistics := floor.denoised().statistics()):
         yield "denoised", Case(number, cloud.dimension, statistics)
-        for rank, step in enumerate(describe_steps(floor.noise), 1):
+        for rank, step in enumerate(floor.steps(), 1):
             yield "steps", Case(number, rank == round(cloud.dimension), step)
 
 
