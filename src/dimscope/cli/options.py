@@ -1,0 +1,94 @@
+"""The flags that the commands share."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dimscope.errors import InputError
+from dimscope.io.settings import ReadSettings
+from dimscope.io.sources import MissingSource, is_url, public_address
+from dimscope.schema import Schema, SettingError, schema_of, types_of
+
+if TYPE_CHECKING:
+    from dimscope.dataset import Dataset
+
+READING_KEYS: dict[str, Schema] = schema_of(ReadSettings)["properties"]
+PLOT_SUFFIXES = (".png", ".pdf", ".svg")
+
+
+def _flag_options(key: str, schema: Schema) -> dict[str, Any]:
+    """How argparse takes a reading key. The values are left as text, and `load` checks them."""
+    description = schema["description"].replace("%", "%%")
+    match types_of(schema):
+        case ["boolean"]:
+            return {"help": description, "action": argparse.BooleanOptionalAction}
+        case ["array"]:
+            return {"help": f"{description} Repeat the flag for each.", "action": "append", "metavar": "VALUE"}
+        case ["object"]:
+            return {"help": description, "metavar": "YAML"}
+    if key == "columns":
+        return {"help": description.replace("A list of names, or a", "A"), "metavar": "REGEX"}
+    if "enum" in schema:
+        return {"help": f"{description} One of {', '.join(map(repr, schema['enum']))}."}
+    return {"help": description}
+
+
+def add_shared(parser: argparse.ArgumentParser, drawn: str) -> None:
+    """`drawn` says what `--plot` draws."""
+    parser.add_argument("--seed", type=int, default=0, help="the seed of every random choice")
+    parser.add_argument("--json", action="store_true", help="print the answer as JSON")
+    parser.add_argument("--plot", metavar="FILE", type=Path, help=f"draw {drawn} ({', '.join(PLOT_SUFFIXES)})")
+    reading = parser.add_argument_group("reading the file")
+    for key, schema in READING_KEYS.items():
+        reading.add_argument(f"--{key.replace('_', '-')}", **_flag_options(key, schema))
+
+
+def _from_yaml(key: str, text: str) -> Any:
+    import yaml
+
+    from dimscope.typed_yaml import read_yaml
+
+    try:
+        return read_yaml(text)
+    except (yaml.YAMLError, ValueError):
+        raise SettingError([key], f"{text!r} is not YAML of the form {{name: value}}") from None
+
+
+def reading_keys(options: argparse.Namespace) -> dict[str, Any]:
+    keys = {}
+    for key, schema in READING_KEYS.items():
+        if (value := getattr(options, key)) is not None:
+            keys[key] = _from_yaml(key, value) if types_of(schema) == ["object"] else value
+    return keys
+
+
+def shown(file: str) -> str:
+    return public_address(file) if is_url(file) else file
+
+
+def check_output(flag: str, path: Path | None, suffixes: tuple[str, ...]) -> None:
+    """Refuse a file that could not be written, before any work is done."""
+    if path and (path.suffix.lower() not in suffixes or not path.parent.is_dir()):
+        raise InputError(f"{flag} needs a file in an existing folder that ends in {', '.join(suffixes)}")
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """Name the file in the errors of a method, which does not know it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{shown(file)}: {error}") from None
+
+
+def load_file(file: str, options: argparse.Namespace) -> "Dataset":
+    from dimscope.io.loading import load
+
+    try:
+        return load(file, **reading_keys(options))
+    except MissingSource:
+        raise InputError(f"{file}: No such file or directory") from None
+    except MemoryError:
+        raise InputError(f"{shown(file)} does not fit in the memory that is available") from None
