@@ -22,6 +22,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/handlers.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/measure.smk"
+include: "workflow/rules/compare.smk"
 include: "workflow/rules/spread_paper.smk"
 include: "workflow/rules/transport_paper.smk"
 include: "workflow/rules/estimator.smk"
@@ -34,6 +35,7 @@ localrules:
     missing_source,
     profile_table,
     scale_table,
+    compare,
     spread_curves,
     spread_examples,
     spread_claims,

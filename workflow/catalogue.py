@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from settings import Config, ConfigError, measure_settings, read_settings
+from settings import Config, ConfigError, compare_settings, measure_settings, read_settings
 from withholding import withheld
 
 from dimscope.errors import InputError
@@ -12,7 +12,7 @@ from dimscope.io.folders import files_below
 from dimscope.io.settings import ReadSettings
 from dimscope.io.sources import MissingSource, is_url, locate
 from dimscope.measure.methods import METHODS
-from dimscope.measure.settings import MeasureSettings
+from dimscope.measure.settings import CompareSettings, MeasureSettings
 from dimscope.provenance import Provenance
 from dimscope.schema import suggestion
 
@@ -72,12 +72,13 @@ class Task:
 
 @dataclass(frozen=True)
 class Entry:
-    """A data set of this run. It has a simulation, a download, sources on disk, or a missing source."""
+    """A data set of this run: simulated, downloaded, on disk, missing, or a comparison of others."""
 
     name: str
     data: str  # real, stand-in or synthetic
     reading: ReadSettings
     measuring: MeasureSettings
+    comparing: CompareSettings | None = None
     simulation: Simulation | None = None
     download: Download | None = None
     sources: list[str] = field(default_factory=list, repr=False)  # paths, or the URLs of the download
@@ -99,6 +100,15 @@ class Entry:
         return _short_hash(repr(states))
 
     @property
+    def is_read_whole(self) -> bool:
+        """Files, arrays and data sets that are compared with each other are never stacked."""
+        return not self.comparing or bool(self.comparing.window) or self.reading.by is not None
+
+    @property
+    def compared_datasets(self) -> list[str]:
+        return (self.comparing and self.comparing.datasets) or []
+
+    @property
     def variants(self) -> list[str]:
         return ["raw", "smoothed"] if self.measuring.smoothing else ["raw"]
 
@@ -111,7 +121,7 @@ class Entry:
     @property
     def tasks(self) -> list[Task]:
         """All that the config asks for, in the order of the summary."""
-        methods = [method for method in METHODS if method in self.measuring.methods]
+        methods = [method for method in METHODS if method in self.measuring.methods and not self.comparing]
         return [task for sample in self.measuring.samples for each in methods for task in self.tasks_of(each, sample)]
 
     def records(self, method: str, sample: str | None = None) -> list[str]:
@@ -126,7 +136,9 @@ def _entry(name: str, config: Config) -> Entry:
     is_survey = "spread" in config["papers"] and name == config["spread_paper"]["survey"]
     if is_survey:
         keys = {"gaps": "drop"} | keys  # the paper measures complete rows only
-    entry = Entry(name, "real", read_settings(keys), measure_settings(keys, config))
+    entry = Entry(name, "real", read_settings(keys), measure_settings(keys, config), compare_settings(keys))
+    if entry.compared_datasets:
+        return entry
     if "simulate" in keys:
         return replace(entry, data="synthetic", simulation=Simulation(**keys["simulate"]))
     source = keys["source"] if isinstance(keys["source"], list) else [keys["source"]]
@@ -152,9 +164,16 @@ def select(config: Config) -> dict[str, Entry]:
         wanted |= {config["spread_paper"][role]: f"spread_paper.{role}" for role in ("survey", "images")}
     if "transport" in config["papers"]:
         wanted |= dict.fromkeys(config["transport_paper"]["datasets"], "transport_paper.datasets")
+    for name in list(wanted):
+        if comparing := compare_settings(catalogue.get(name, {})):
+            wanted |= dict.fromkeys(comparing.datasets or [], f"datasets.{name}.compare.datasets")
     for name, key in wanted.items():
         if name not in catalogue:
             raise ConfigError(key, f"{name!r} is not under `datasets`; {suggestion(name, catalogue)}")
     if not wanted and not config["papers"]:
         raise ConfigError("datasets", "there is nothing to measure; add a data set")
-    return {name: _entry(name, config) for name in wanted}
+    entries = {name: _entry(name, config) for name in wanted}
+    for name, key in wanted.items():
+        if key != "run" and entries[name].comparing:
+            raise ConfigError(key, f"{name!r} is itself a comparison")
+    return entries

@@ -37,7 +37,7 @@ properties:
     description: How many clouds the `calibration` target simulates.
     type: integer
     minimum: 50
-    default: 50000
+    default: 40000
   datasets:
     description: The catalogue. A name may hold letters, digits, single spaces, `-`, `_` and `.`.
     type: object
@@ -74,6 +74,12 @@ properties:
         stand_in:
           <<: *simulation
           description: What an offline run measures instead, as `NAME-stand-in`. It takes the keys of `simulate`.
+        compare:
+          description: >-
+            Compare groups, in place of measuring the whole. `true` compares the files of the source, or the arrays of
+            one file. `by` alone compares the groups that it names.
+          type: [object, boolean]
+          additionalProperties: false
         on_demand:
           description: Measure it only when a paper or `run` names it.
           type: boolean

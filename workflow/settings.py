@@ -12,7 +12,7 @@ from dimscope import schema
 from dimscope.datasets.simulated import FAMILIES
 from dimscope.io.settings import ReadSettings
 from dimscope.measure.methods import METHODS
-from dimscope.measure.settings import MeasureSettings
+from dimscope.measure.settings import CompareSettings, MeasureSettings
 from dimscope.typed_yaml import read_yaml
 
 Config = dict[str, Any]
@@ -30,6 +30,7 @@ def _whole_schema() -> schema.Schema:
     dataset_keys = run_keys["datasets"]["additionalProperties"]["properties"]
     dataset_keys.update(READ_KEYS)
     dataset_keys.update(MEASURE_KEYS)
+    dataset_keys["compare"]["properties"] = schema.schema_of(CompareSettings)["properties"]
     for key in ("simulate", "stand_in"):
         dataset_keys[key]["properties"]["family"]["enum"] = list(FAMILIES)
     return whole
@@ -78,12 +79,34 @@ def config_as_typed(workflow: Any) -> Config:
     return config
 
 
+def compare_settings(keys: Config) -> CompareSettings | None:
+    """From the validated keys of a data set; None if it is measured whole."""
+    compare = keys.get("compare", "by" in keys)
+    if isinstance(compare, bool):
+        return CompareSettings() if compare else None
+    return CompareSettings(**compare)
+
+
+def _check_comparison(name: str, keys: Config, comparing: CompareSettings) -> None:
+    if sum([comparing.window is not None, comparing.datasets is not None, "by" in keys]) > 1:
+        raise ConfigError(f"datasets.{name}", "give only one of `by`, `compare.window` and `compare.datasets`")
+    if "simulate" in keys and not comparing.window:
+        raise ConfigError(f"datasets.{name}", "simulated data can be compared only by `compare.window`")
+    unused = READ_KEYS | MEASURE_KEYS if comparing.datasets else MEASURE_KEYS
+    for key, description in unused.items():
+        if keys.get(key) != description.get("default"):
+            raise ConfigError(f"datasets.{name}.{key}", "it does not apply to a comparison")
+
+
 def _check_dataset(name: str, keys: Config) -> None:
     if not NAME.fullmatch(name) or name.endswith("-stand-in"):
         problem = "may hold only letters, digits, single spaces, '-', '_' and '.', and not end in '-stand-in'"
         raise ConfigError("datasets", f"the name {name!r} {problem}")
-    if ("source" in keys) == ("simulate" in keys):
-        raise ConfigError(f"datasets.{name}", "give either `source` or `simulate`")
+    comparing = compare_settings(keys)
+    if sum(["source" in keys, "simulate" in keys, bool(comparing and comparing.datasets)]) != 1:
+        raise ConfigError(f"datasets.{name}", "give either `source` or `simulate`, or else `compare.datasets`")
+    if comparing:
+        _check_comparison(name, keys, comparing)
     if "anchors" in keys and "precision" in keys:
         raise ConfigError(f"datasets.{name}", "give either `anchors` or `precision`")
     steps = [method for method in keys["methods"] if METHODS[method].needs_coordinates]

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from dimscope.io.loading import load as load
     from dimscope.koopman.chart import KoopmanChart as KoopmanChart
     from dimscope.koopman.field import UnitVelocityField as UnitVelocityField
+    from dimscope.measure.comparison import Comparison as Comparison
+    from dimscope.measure.comparison import compare as compare
     from dimscope.measure.sampling import sample as sample
     from dimscope.spread.profile import SpreadProfile as SpreadProfile
     from dimscope.spread.profile import spread_profile as spread_profile
@@ -27,6 +29,8 @@ _HOMES = {
     "Dataset": "dataset",
     "sample": "measure.sampling",
     "IntrinsicDimension": "estimate.estimator",
+    "compare": "measure.comparison",
+    "Comparison": "measure.comparison",
     "spread_profile": "spread.profile",
     "SpreadProfile": "spread.profile",
     "knn_smooth": "geometry.smoothing",

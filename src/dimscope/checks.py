@@ -175,6 +175,18 @@ def as_points(data: Any) -> np.ndarray:
     return np.ascontiguousarray(densified(as_rows(data), "X: this method needs"), dtype=float)
 
 
+def as_seed(random_state: Any) -> int:
+    """A whole number is the seed itself, as it is in the command and the workflow."""
+    if isinstance(random_state, Integral):
+        return as_count(random_state, "random_state", 0)
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**32))
+
+    from sklearn.utils import check_random_state
+
+    return int(check_random_state(random_state).randint(2**31))
+
+
 def as_count(value: Any, what: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{what} must be a whole number of at least {least}, not {value!r}")

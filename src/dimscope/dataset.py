@@ -35,6 +35,8 @@ class Dataset:
         The weight of each row in the spread.
     nodes : ndarray or None
         Of a graph, the numbers of the nodes that are measured.
+    groups : ndarray of str or None
+        The group of each row, from the column that `by` names.
 
     Examples
     --------
@@ -53,6 +55,7 @@ class Dataset:
     provenance: Provenance = field(default_factory=Provenance)
     weights: np.ndarray | None = None
     nodes: np.ndarray | None = None
+    groups: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.names)
@@ -98,7 +101,8 @@ class Dataset:
         [1, 3]
         """
         weights = None if self.weights is None else self.weights[rows]
-        part = replace(self, names=self.names[rows], weights=weights)
+        groups = None if self.groups is None else self.groups[rows]
+        part = replace(self, names=self.names[rows], weights=weights, groups=groups)
         if self.nodes is not None:
             return replace(part, nodes=self.nodes[rows])
         if self.has_coordinates:

@@ -1,5 +1,6 @@
 # The validated settings, and the functions that the rules share.
 
+import json
 from dataclasses import asdict
 
 import yaml
@@ -26,6 +27,7 @@ SUMMARY = "results/summary.tsv"
 CLAIM_TABLE = "results/claims.tsv"
 PAGE = "results/report.html"
 DOWNLOAD = "results/downloads/{key}.json"
+COMPARISON = "results/comparisons/{dataset}/comparison.json"
 MISSING_SOURCE = "results/data/{dataset}/missing-source"
 
 ENTRIES = {entry.name: entry for entry in SELECTED.values()}
@@ -99,9 +101,25 @@ def steps_before_measuring(wildcards):
     for entry in ENTRIES.values():
         if entry.missing or entry.download:
             paths += source_files(entry)
-        paths.append(f"results/data/{entry.name}/prepared")
+        if entry.is_read_whole:
+            paths.append(f"results/data/{entry.name}/prepared")
+        if entry.comparing:
+            paths.append(f"results/data/{entry.name}/groups")
         paths += [f"results/data/{entry.name}/{task.sample}-{task.variant}" for task in entry.tasks]
     return sorted(set(paths))
+
+
+def inputs_of_split(wildcards):
+    entry = entry_of(wildcards)
+    if entry.compared_datasets:
+        return [f"results/data/{SELECTED[name].name}/prepared" for name in entry.compared_datasets]
+    return [f"results/data/{entry.name}/prepared"] if entry.is_read_whole else source_files(entry)
+
+
+def batches_of_groups(wildcards):
+    folder = checkpoints.split.get(dataset=wildcards.dataset).output[0]
+    batches = json.loads(Path(folder, "record.json").read_bytes())["batches"]
+    return [f"results/comparisons/{wildcards.dataset}/batch-{number}.json" for number in range(len(batches))]
 
 
 def sample_folder(method):

@@ -1,7 +1,7 @@
 # Measure each sample. Each entry of METHODS gives a rule.
 
 for entry in ENTRIES.values():
-    for sample in entry.measuring.samples:
+    for sample in [] if entry.comparing else entry.measuring.samples:
         stem = f"datasets/{entry.name}/{sample}"
         if "estimate" in entry.measuring.methods:
             FIGURES[f"{stem}-scale"] = "estimates.scale"

@@ -83,11 +83,12 @@ def naming(file: str) -> Iterator[None]:
         raise InputError(f"{shown(file)}: {error}") from None
 
 
-def load_file(file: str, options: argparse.Namespace) -> "Dataset":
+def load_file(source: str | list[str], options: argparse.Namespace) -> "Dataset":
     from dimscope.io.loading import load
 
+    file = source if isinstance(source, str) else ", ".join(map(shown, source))
     try:
-        return load(file, **reading_keys(options))
+        return load(source, **reading_keys(options))
     except MissingSource:
         raise InputError(f"{file}: No such file or directory") from None
     except MemoryError:

@@ -1,6 +1,8 @@
 """The dimension of the signal in a data set: the readings of its evidence, and the choice between them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from dimscope.dataset import Dataset
 from dimscope.estimate import calibration
@@ -9,8 +11,9 @@ from dimscope.estimate.counting import count_directions
 from dimscope.estimate.evidence import Evidence, Floor, View, gather
 from dimscope.estimate.pool import Pool, draw_pool
 from dimscope.estimate.readings import Reading, read
-from dimscope.estimate.statistics import describe
+from dimscope.estimate.statistics import Statistics, describe
 from dimscope.estimate.twins import without_twins
+from dimscope.estimate.walks import steps_of_walk
 from dimscope.geometry.spaces import is_squared
 
 # A second reading is fair if its probability is at least this.
@@ -19,6 +22,8 @@ SQUARED = (
     "The distances break the triangle inequality, as squared ones such as cosine distances do. Squaring halves "
     "the dimension; if they are squared, pass their square roots"
 )
+SHORT_WALK = "The recording is too short to show whether the space that it moves in is curved"
+ROUGH_CURVE = "The path turns sharply from one row to the next"
 # Leading directions are the signal itself if they hold this share of it, and the next is weaker by this factor.
 FLAT_SHARE, FLAT_STEP = 0.7, 1.25
 
@@ -29,8 +34,10 @@ class Signal:
 
     reading: Reading
     view: View
+    statistics: Statistics | None  # of the view
     count: int | None = None  # of main directions, where the dimension was counted
     other_count: int | None = None  # another fair one
+    is_walk: bool = False  # whether the view holds the steps between the rows
 
     @property
     def flat_count(self) -> int | None:
@@ -45,6 +52,14 @@ class Signal:
 
 
 @dataclass(frozen=True)
+class Part:
+    dimension: float
+    interval: tuple[float, float]
+    share: float  # of the rows
+    rows: np.ndarray  # some of them, by their place in the pool
+
+
+@dataclass(frozen=True)
 class Estimate:
     dimension: float
     interval: tuple[float, float]
@@ -54,6 +69,7 @@ class Estimate:
     rivals: list[Signal]  # other fair accounts, which the interval spans
     evidence: Evidence
     pool: Pool
+    parts: list[Part] = field(default_factory=list)  # of different dimension, the lowest first
 
     @property
     def calibrated(self) -> bool:
@@ -75,10 +91,15 @@ def _denoised_signal(floor: Floor, is_noise: float, fitted: Calibration) -> Sign
             steps, floor.statistics, opinions.log_dimensions[:, 0], opinions.errors[:, 0], fitted.is_count
         )
     if count is None:
-        return Signal(read(view.space, statistics, fitted.denoised), view)
+        return Signal(read(view.space, statistics, fitted.denoised), view, statistics)
     # The median over both accounts: if the floor is no noise, the dimension is higher than the count.
     median = count.quantile(0.5 / is_noise if is_noise > 0.5 else 0.5)
-    return Signal(count.reading(median), view, median, count.runner_up(median, FAIR))
+    return Signal(count.reading(median), view, statistics, median, count.runner_up(median, FAIR))
+
+
+def _plain_signal(view: View, fitted: Calibration) -> Signal:
+    statistics = view.statistics()
+    return Signal(read(view.space, statistics, fitted.plain), view, statistics)
 
 
 def _accounts(evidence: Evidence, fitted: Calibration) -> list[Signal]:
@@ -89,8 +110,23 @@ def _accounts(evidence: Evidence, fitted: Calibration) -> list[Signal]:
     if floor and is_noise >= FAIR:
         accounts.append(_denoised_signal(floor, is_noise, fitted))
     if 1 - is_noise >= FAIR:
-        accounts.append(Signal(read(plain.space, plain.statistics(), fitted.plain), plain))
+        accounts.append(_plain_signal(plain, fitted))
     return accounts if is_noise > 0.5 else accounts[::-1]
+
+
+def _along_the_track(signal: Signal, pool: Pool, evidence: Evidence, fitted: Calibration) -> Signal:
+    """Rows in order may say more than their neighbourhoods do."""
+    reading = signal.reading
+    if steps := steps_of_walk(pool, evidence):
+        walk = replace(_plain_signal(steps, fitted), is_walk=True)
+        # The steps of a walk on a curved surface span up to twice its dimension.
+        if evidence.track.stride == 1:
+            return replace(walk, reading=replace(walk.reading, low=walk.reading.low / 2, doubt=SHORT_WALK))
+        if reading.admits(walk.reading.dimension):
+            return replace(walk, reading=walk.reading.spanning(reading))
+    elif evidence.track.is_curve and reading.dimension > 1 and not reading.admits(1):
+        return replace(signal, reading=Reading(1.0, 1.0, reading.high, ROUGH_CURVE), count=None, other_count=None)
+    return signal
 
 
 def _fine_dimension(pool: Pool, evidence: Evidence, fitted: Calibration) -> float:
@@ -101,16 +137,16 @@ def _fine_dimension(pool: Pool, evidence: Evidence, fitted: Calibration) -> floa
     return read(space, statistics, fitted.fine).capped(pool.space.most_dimensions).dimension
 
 
-def estimate(data: Dataset, seed: int, fitted: Calibration | None = None) -> Estimate:
-    fitted = fitted or calibration.load()
-    pool = draw_pool(data, seed)
+def estimate_pool(pool: Pool, may_be_squared: bool = False) -> Estimate:
+    fitted = calibration.load()
     evidence = gather(pool)
     signal, *others = _accounts(evidence, fitted)
     rivals = [other for other in others if not signal.reading.admits(other.reading.dimension)]
+    signal = _along_the_track(signal, pool, evidence, fitted)
     reading = signal.reading
     for rival in rivals:
         reading = reading.spanning(rival.reading)
-    if data.metric == "precomputed" and is_squared(pool.space):
+    if may_be_squared and is_squared(pool.space):
         reading = replace(reading, high=2 * reading.high, doubt=SQUARED)
     reading = reading.capped(pool.space.most_dimensions)
 
@@ -120,3 +156,7 @@ def estimate(data: Dataset, seed: int, fitted: Calibration | None = None) -> Est
         fine = reading.dimension  # two readings of one thing would only confuse
     interval = (float(reading.low), float(reading.high))
     return Estimate(reading.dimension, interval, reading.doubt, fine, signal, rivals, evidence, pool)
+
+
+def estimate(data: Dataset, seed: int) -> Estimate:
+    return estimate_pool(draw_pool(data, seed), may_be_squared=data.metric == "precomputed")

@@ -1,38 +1,27 @@
 """The calibrated estimate as a scikit-learn estimator."""
 
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from dimscope.checks import as_array, as_count, as_rows
-from dimscope.dataset import Dataset, noting
+from dimscope.checks import as_array, as_rows, as_seed
+from dimscope.dataset import Dataset
 from dimscope.defaults import METRIC
 from dimscope.estimate.dimension import estimate
 from dimscope.estimate.explanation import notes
-from dimscope.estimate.pointwise import pointwise
+from dimscope.estimate.parts import with_parts
+from dimscope.estimate.pointwise import Pointwise, map_table, pointwise
 from dimscope.estimate.scales import ScaleStep, answer_table, by_scale, scale_table
-from dimscope.geometry.spaces import metric_of
-from dimscope.provenance import Provenance
+from dimscope.geometry.spaces import as_dataset, metric_of
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-COMPUTED_ON_DEMAND = ("dimension_pw_", "_steps")
-
-
-def _as_seed(random_state: Any) -> int:
-    """A whole number is the seed itself, as it is in the command and the workflow."""
-    if isinstance(random_state, Integral):
-        return as_count(random_state, "random_state", 0)
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**32))
-    return int(check_random_state(random_state).randint(2**31))
+COMPUTED_ON_DEMAND = ("_pointwise", "_steps")
 
 
 class IntrinsicDimension(BaseEstimator):
@@ -98,15 +87,14 @@ class IntrinsicDimension(BaseEstimator):
     def _as_dataset(self, X: Any) -> Dataset:
         metric = metric_of(X, self.metric)
         if isinstance(X, Dataset):
-            return noting(X, metric=metric)
+            return as_dataset(X, metric)
         if np.ma.is_masked(X) and metric != "precomputed":
             X = as_rows(X)
         elif not isinstance(X, np.ndarray) and not hasattr(X, "columns"):  # scikit-learn knows these two
             X = as_array(X, "X")
         # A copy of the points keeps what is computed on demand true.
         values = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, copy=metric != "precomputed")
-        values = as_array(X, "X") if metric == "precomputed" else as_rows(values)
-        return Dataset(values, np.arange(values.shape[0]), Provenance(metric=metric))
+        return as_dataset(X if metric == "precomputed" else values, metric)
 
     def fit(self, X: Any, y: None = None) -> "IntrinsicDimension":
         """Estimate the dimension.
@@ -134,7 +122,7 @@ class IntrinsicDimension(BaseEstimator):
         1
         """
         self._data = self._as_dataset(X)
-        self._found = found = estimate(self._data, _as_seed(self.random_state))
+        self._found = found = with_parts(estimate(self._data, as_seed(self.random_state)))
         self.dimension_ = found.dimension
         self.interval_ = found.interval
         self.calibrated_ = found.calibrated
@@ -146,10 +134,33 @@ class IntrinsicDimension(BaseEstimator):
         return self
 
     @cached_property
-    def dimension_pw_(self) -> np.ndarray:
-        """The dimension of the signal around each row. It is computed when it is first read."""
+    def _pointwise(self) -> Pointwise:
         check_is_fitted(self)
         return pointwise(self._data, self._found)
+
+    @property
+    def dimension_pw_(self) -> np.ndarray:
+        """The dimension of the signal around each row. It is computed when it is first read."""
+        return self._pointwise.dimensions
+
+    @property
+    def parts_(self) -> "pd.DataFrame":
+        """The parts of different dimension, numbered from 0: `dimension`, `low`, `high` and `share` of the rows.
+
+        Most data have just one.
+        """
+        import pandas as pd
+
+        check_is_fitted(self)
+        rows = [(part.dimension, *part.interval, part.share) for part in self._found.parts]
+        rows = rows or [(self.dimension_, *self.interval_, 1.0)]
+        return pd.DataFrame(rows, columns=["dimension", "low", "high", "share"]).rename_axis("part")
+
+    @property
+    def labels_(self) -> np.ndarray:
+        """The number of the part that each row lies in."""
+        check_is_fitted(self)
+        return self._pointwise.parts if self._found.parts else np.zeros(len(self._data), int)
 
     @cached_property
     def _steps(self) -> list[ScaleStep]:
@@ -185,3 +196,22 @@ class IntrinsicDimension(BaseEstimator):
 
         table = answer_table(self._steps, self.dimension_, self.interval_, self.calibrated_)
         return draw(scale, table.assign(**self._data.provenance.labels))
+
+    def plot_pointwise(self) -> "Figure":
+        """Draw the dimension around each row on a flat view of the signal, and any parts.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> import dimscope as ds
+        >>> import numpy as np
+        >>> X = np.random.default_rng(0).normal(size=(300, 4))
+        >>> ds.IntrinsicDimension(random_state=0).fit(X).plot_pointwise().savefig("pointwise.pdf")
+        """
+        from dimscope.plots.estimates import pointwise_map
+        from dimscope.plots.style import draw
+
+        return draw(pointwise_map, map_table(self._found, self._pointwise).assign(**self._data.provenance.labels))

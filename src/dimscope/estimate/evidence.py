@@ -84,6 +84,7 @@ class Floor:
 class Evidence:
     track: Track
     n_thinned: int  # the rows that the track's stride leaves, of which `plain` holds one for each clump
+    rows: np.ndarray  # of the pool, as `plain` holds them
     plain: View
     floor: Floor | None
 
@@ -115,4 +116,5 @@ def gather(pool: Pool) -> Evidence:
     rows = _thinned(pool.order, track)
     distinct = without_clumps(without_twins(pool.space.subset(rows)))
     plain = View(distinct.space, describe(distinct.space), track.stride)
-    return Evidence(track, len(rows), plain, _floor(pool, rows, rows[distinct.rows], plain.fine))
+    kept = rows[distinct.rows]
+    return Evidence(track, len(rows), kept, plain, _floor(pool, rows, kept, plain.fine))

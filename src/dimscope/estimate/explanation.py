@@ -27,6 +27,8 @@ def _noise_note(found: Estimate) -> str | None:
 
 def _order_note(found: Estimate) -> str | None:
     evidence, view = found.evidence, found.signal.view
+    if found.signal.is_walk:
+        return "The rows move by independent steps, as a random walk does, so the dimension was read from those steps."
     stride = evidence.track.stride * (view.stride if view.noise else 1)
     if stride > 1:
         return f"Rows that follow each other are alike, as in a recording, so only one in {stride:,} was compared."
@@ -64,8 +66,15 @@ def _count_note(found: Estimate) -> str | None:
     return f"A count of {other} would be fair too; the interval spans both." if other else None
 
 
+def _parts_note(found: Estimate) -> str | None:
+    if not found.parts:
+        return None
+    *others, last = (f"{part.dimension:.3g} ({part.share:.0%} of the rows)" for part in found.parts)
+    return f"The data fall into {len(found.parts)} parts, of dimension {', '.join(others)} and {last}."
+
+
 def notes(found: Estimate) -> list[str]:
-    sentences = [_clump_note(found), _order_note(found), _noise_note(found), _fine_note(found), _count_note(found)]
+    sentences = [note(found) for note in (_parts_note, _clump_note, _order_note, _noise_note, _fine_note, _count_note)]
     sentences += [_rival_note(rival) for rival in found.rivals]
     if found.doubt:
         sentences.append(f"{found.doubt}. The estimate is therefore rough, and its range is no 95% interval.")

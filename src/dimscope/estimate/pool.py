@@ -57,12 +57,17 @@ class Pool:
         return np.concatenate([noise.signal(self.points(part)) for part in parts])
 
 
+def pool_rows(n: int, seed: int) -> np.ndarray:
+    """Which of n rows are in the pool."""
+    return global_sample(n, SAMPLE_SIZE, np.random.default_rng(seed)) if n > SAMPLE_SIZE else np.arange(n)
+
+
 def draw_pool(data: Dataset, seed: int) -> Pool:
     """The sample that the workflow would draw from these data, so that every door gives one answer."""
     has_row_order = data.nodes is None
     if len(data) <= SAMPLE_SIZE:
         return Pool(as_space(data).unsquared(), seed, has_row_order)
-    rows = global_sample(len(data), SAMPLE_SIZE, np.random.default_rng(seed))
+    rows = pool_rows(len(data), seed)
     if not data.has_coordinates:
         return Pool(as_space(data).subset(rows), seed, has_row_order)
     return Pool(as_space(data.take(rows)).unsquared(), seed)

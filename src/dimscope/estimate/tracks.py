@@ -26,7 +26,7 @@ LATE_RETURN = 0.27
 @dataclass(frozen=True)
 class Track:
     stride: int = 1  # rows this far apart are no nearer than others
-    is_curve: bool = False  # the rows follow a path that does not explore a space
+    is_curve: bool = False  # the rows follow a path that never comes back
 
 
 class _Lags:
@@ -94,4 +94,4 @@ def find_track(space: MetricSpace, rng: np.random.Generator) -> Track:
         return Track()
     if stride <= most and _explores(lags, stride, usual_distance) and not _is_broken(space, stride, usual_distance):
         return Track(stride)
-    return Track(is_curve=bool(np.mean(lags.of_nearest(1) == 1) > 0.9))
+    return Track(is_curve=bool(stride > most and np.mean(lags.of_nearest(1) == 1) > 0.9))

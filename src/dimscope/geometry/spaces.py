@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dimscope.checks import ABSENT_PAIRS, as_array, as_numbers, as_rows, densified, refuse_absent_pairs, refuse_rows
-from dimscope.dataset import Dataset, is_sparse
+from dimscope.dataset import Dataset, is_sparse, noting
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
 from dimscope.geometry.base import ALL, TILE_COLUMNS, Columns, MetricSpace
@@ -13,6 +13,7 @@ from dimscope.geometry.euclidean import EuclideanSpace, SquaredSpace
 from dimscope.geometry.graph import GraphSpace
 from dimscope.geometry.sparse import SparseSpace
 from dimscope.metrics import BOOLEAN_METRICS, METRICS, SPARSE_METRICS, full_name
+from dimscope.provenance import Provenance
 from dimscope.schema import suggestion
 
 # Matrices that were saved as text or float32 are symmetric only to about this.
@@ -152,6 +153,14 @@ def metric_of(data: Any, metric: str) -> str:
     if metric != METRIC:
         raise InputError(f"the data set was loaded with the metric {own!r}, so it cannot take {metric!r}")
     return own
+
+
+def as_dataset(data: Any, metric: str) -> Dataset:
+    metric = metric_of(data, metric)
+    if isinstance(data, Dataset):
+        return noting(data, metric=metric)
+    values = as_array(data, "X") if metric == "precomputed" else as_rows(data)
+    return Dataset(values, np.arange(values.shape[0]), Provenance(metric=metric))
 
 
 def _dense_space(points: np.ndarray, metric: str) -> MetricSpace:

@@ -127,7 +127,8 @@ def _clean_points(data: Dataset, rows: Rows, settings: ReadSettings) -> Dataset:
 def clean(rows: Rows, settings: ReadSettings) -> Dataset:
     n = len(rows.values)
     names = np.arange(1, n + 1) if rows.names is None else rows.names
-    data = Dataset(rows.values, names, Provenance(metric=settings.metric or METRIC, rows_read=n), rows.weights)
+    provenance = Provenance(metric=settings.metric or METRIC, rows_read=n)
+    data = Dataset(rows.values, names, provenance, rows.weights, groups=rows.groups)
     if data.has_coordinates:
         return _clean_points(data, rows, settings)
     settings.refuse(VALUE_SETTINGS, "a distance matrix")

@@ -17,6 +17,7 @@ class Reason:
     IDENTIFIER = "an identifier"
     LABEL = "a label"
     WEIGHTS = "the weights"
+    GROUPS = "the groups"
     ROW_NAMES = "the row names"
     ROW_FILTER = "the row filter"
 

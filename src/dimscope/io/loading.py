@@ -16,6 +16,7 @@ from dimscope.errors import InputError
 from dimscope.io.cleaning import clean
 from dimscope.io.description import described
 from dimscope.io.formats import blaming_damage, format_of
+from dimscope.io.groups import Name, array_names, in_natural_order
 from dimscope.io.readers import read_file
 from dimscope.io.rows import Rows, stacked
 from dimscope.io.settings import ReadSettings
@@ -75,6 +76,26 @@ def read(files: list[Path], settings: ReadSettings) -> Dataset:
     """Verify the files, read them and stack their rows."""
     sources = [_verified(file, settings) for file in files]
     return noting(described(_read_together(files, settings)), sources=sources)
+
+
+def read_arrays(file: Path, settings: ReadSettings) -> dict[Name, Dataset]:
+    """Each matrix of a file, or each layer of its one 3-D array."""
+    sources = [_verified(file, settings)]
+    with _naming(file), blaming_damage(format_of(file, settings.format).what):
+        names = in_natural_order(array_names(file, settings))
+    groups = {}
+    for name in names:
+        try:
+            data = _read_together([file], replace(settings, member=str(name)))
+        except InputError as error:
+            raise InputError(f"array {name!r} of {error}") from None
+        groups[name] = noting(described(data), sources=sources, dataset=file.name)
+    return groups
+
+
+def load_arrays(file: Path, **keys: Any) -> dict[Name, Dataset]:
+    keys = validated(keys, schema_of(ReadSettings))
+    return {name: noting(data, settings=keys) for name, data in read_arrays(file, ReadSettings(**keys)).items()}
 
 
 def _locations(source: Location | Sequence[Location]) -> list[str]:
@@ -145,6 +166,8 @@ def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
             The column that names the rows. By default, the first left-out one with no repeats.
         weights : str
             The column that holds each row's weight in the spread.
+        by : str
+            The column or annotation that holds each row's group, for `compare`. It is not measured.
         format : str
             Needed only where the file's name does not tell, as with "edges" for an edge list. With
             "images", the first axis of a 3-D array counts images and not layers.

@@ -80,6 +80,8 @@ def _reserved_columns(table: Table, settings: ReadSettings) -> dict[int, str]:
         reserved[find_column(table.names, condition.column, "where")] = Reason.ROW_FILTER
     if settings.weights is not None:
         reserved[find_column(table.names, settings.weights, "weights")] = Reason.WEIGHTS
+    if settings.by is not None:
+        reserved[find_column(table.names, settings.by, "by")] = Reason.GROUPS
     if settings.row_names is not None:
         reserved[find_column(table.names, settings.row_names, "row_names")] = Reason.ROW_NAMES
     return reserved
@@ -177,6 +179,13 @@ def row_weights(table: Table, settings: ReadSettings) -> np.ndarray | None:
     return _required_numbers(table, find_column(table.names, settings.weights, "weights"), settings, "weights")
 
 
+def row_groups(table: Table, settings: ReadSettings) -> np.ndarray | None:
+    """Only an empty cell means no group: "none" and "NA" may well be the names of one."""
+    if settings.by is None:
+        return None
+    return table.texts(find_column(table.names, settings.by, "by")).astype(str)
+
+
 def table_rows(table: Table, settings: ReadSettings) -> Rows:
     table = without_filler(replace(table, answers=settings.answers or {}))
     if settings.transpose:
@@ -201,6 +210,7 @@ def table_rows(table: Table, settings: ReadSettings) -> Rows:
         wanted=filtered.wanted,
         unmatched=filtered.unmatched,
         weights=row_weights(table, settings),
+        groups=row_groups(table, settings),
         left_out=left_out,
         notes=table.notes,
     )

@@ -19,6 +19,7 @@ class Rows:
     columns: list[str] | None = None
     wanted: np.ndarray | None = None  # which rows pass the filter
     weights: np.ndarray | None = None
+    groups: np.ndarray | None = None
     left_out: dict[str, str] = field(default_factory=dict)  # column: reason
     notes: list[str] = field(default_factory=list)
     unmatched: frozenset[str] = frozenset()  # the values of the filter that no row has
@@ -59,6 +60,7 @@ def stacked(parts: list[Rows]) -> Rows:
         wanted=_joined([part.wanted for part in parts]),
         unmatched=frozenset.intersection(*(part.unmatched for part in parts)),
         weights=_joined([part.weights for part in parts]),
+        groups=_joined([part.groups for part in parts]),
         notes=[note for part in parts for note in part.notes],
     )
 

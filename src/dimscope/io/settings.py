@@ -88,6 +88,10 @@ class ReadSettings:
     weights: str | int | None = setting(
         "The column that holds each row's weight in the spread.", type=["string", "integer"]
     )
+    by: str | int | None = setting(
+        "The column or annotation that holds each row's group in a comparison. It is not measured.",
+        type=["string", "integer"],
+    )
     metric: str | None = setting(
         f"A metric of SciPy's `cdist`, by default `{METRIC}`; or `precomputed` for a distance matrix.",
         enum=METRICS,

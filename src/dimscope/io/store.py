@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from scipy.sparse import csr_array
 
-ARRAYS = ("values", "names", "weights", "nodes")
+ARRAYS = ("values", "names", "weights", "nodes", "groups")
 SPARSE_PARTS = ("data", "indices", "indptr")  # each in a file of its own, so that it can be memory-mapped
 
 
@@ -64,4 +64,5 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
 def read_table(path: Path) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""], dtype={"dataset": str, "row": str})
+    texts = dict.fromkeys(("dataset", "row", "name"), str)
+    return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""], dtype=texts)

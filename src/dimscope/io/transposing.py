@@ -46,8 +46,8 @@ def transposed(table: Table, missing: list[float | str] | None) -> Table:
 def transposed_array(rows: Rows) -> Rows:
     if rows.values.ndim != 2:
         raise InputError(f"`transpose` needs a matrix, but the shape is {rows.values.shape}")
-    if rows.weights is not None or (rows.wanted is not None and not rows.wanted.all()):
-        raise InputError("`transpose` does not go with `where` or `weights` in this format")
+    if rows.weights is not None or rows.groups is not None or (rows.wanted is not None and not rows.wanted.all()):
+        raise InputError("`transpose` does not go with `where`, `weights` or `by` in this format")
     names = None if rows.columns is None else np.array(rows.columns)
     columns = None if rows.names is None else [str(name) for name in rows.names]
     values: Any = rows.values.T

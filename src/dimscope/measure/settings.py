@@ -7,6 +7,8 @@ from dimscope.measure.methods import METHODS
 from dimscope.schema import setting
 
 SAMPLES = ["global", "local"]
+# With fewer rows a group would make the estimates of all the others too rough.
+FEWEST_COMPARED = 20
 
 
 @dataclass(frozen=True)
@@ -68,4 +70,25 @@ class MeasureSettings:
     )
     chart_dimension: int | None = setting(
         "The number of the chart's coordinates. By default, the transport dimension.", type="integer", minimum=1
+    )
+
+
+@dataclass(frozen=True)
+class CompareSettings:
+    """With none of these set, the groups are those of `by`, or else the files of the source, or the arrays of one."""
+
+    window: int | None = setting(
+        "Compare windows of this many consecutive rows.", type="integer", minimum=FEWEST_COMPARED
+    )
+    datasets: list[str] | None = setting(
+        "Compare these other data sets. The entry then needs no source.",
+        type="array",
+        items={"type": "string"},
+        minItems=2,
+        uniqueItems=True,
+    )
+    size: int | None = setting(
+        "The number of rows at which to compare; smaller groups are left out. By default, that of the smallest group.",
+        type="integer",
+        minimum=FEWEST_COMPARED,
     )

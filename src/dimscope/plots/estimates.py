@@ -1,11 +1,15 @@
-"""The estimate against scale, and its benchmark."""
+"""The estimate against scale and from row to row, and its benchmark."""
 
+from itertools import cycle
+
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from dimscope.plots.spread import draw_growth
-from dimscope.plots.style import BLUE, GREEN, GREY, ORANGE, legend_below, page, plain_log
+from dimscope.plots.style import BLUE, COLOURS, GREEN, GREY, ORANGE, legend_below, page, plain_log
 
 SERIES = {"as given": BLUE, "signal": GREEN}
 # The panels of the benchmark, by suite and part.
@@ -64,6 +68,36 @@ def scale(table: pd.DataFrame) -> Figure:
         panels[1].set(xscale="log", title="Spread dimension", ylabel="$G(t)$")
         panels[1].set_xlabel("scale $t$ (large $t$ sees fine detail)")
     legend_below(figure, panels, 2)
+    return figure
+
+
+def _draw_local_dimensions(axes: Axes, table: pd.DataFrame, limits: tuple[float, float]) -> None:
+    edges = np.geomspace(*limits, 41)
+    parts = table.groupby("part")["dimension"]
+    for colour, (part, dimensions) in zip(cycle(COLOURS), parts):
+        label = f"part {part}, {len(dimensions) / len(table):.0%} of the rows"
+        axes.hist(dimensions.clip(*limits), edges.tolist(), color=colour, alpha=0.75, label=label)
+    axes.set(xlabel="dimension around a row", ylabel="rows")
+    plain_log(axes, "x")
+    if len(parts) > 1:
+        axes.set_ylim(0, (1.1 + 0.1 * len(parts)) * axes.get_ylim()[1])
+        axes.legend(loc="upper right")
+
+
+def pointwise_map(table: pd.DataFrame) -> Figure:
+    name = table.iloc[0]["dataset"]
+    figure = page(f"{name}: dimension around each row" if name else "Dimension around each row", 3.1)
+    view, counts = figure.subplots(1, 2, width_ratios=(3, 2))
+    # The scale spans a factor of four at least, so that chance does not look like structure.
+    low, middle, high = table["dimension"].clip(0.1).quantile([0.01, 0.5, 0.99])
+    limits = min(low, middle / 2), max(high, 2 * middle)
+    colours = table["dimension"].clip(*limits)
+    size = float(np.clip(6000 / len(table), 3, 20))
+    dots = view.scatter(table["x"], table["y"], size, colours, norm=LogNorm(*limits), lw=0, rasterized=True)
+    view.set(xticks=[], yticks=[], xlabel="first principal coordinate", ylabel="second")
+    view.set_aspect("equal", "datalim")
+    plain_log(figure.colorbar(dots, label="dimension").ax, "y")
+    _draw_local_dimensions(counts, table, limits)
     return figure
 
 

@@ -1,0 +1,77 @@
+"""`dimscope compare`."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dimscope.cli.options import PLOT_SUFFIXES, add_shared, check_output, load_file, naming, reading_keys, shown
+from dimscope.io.sources import is_url
+
+if TYPE_CHECKING:
+    from dimscope.dataset import Dataset
+    from dimscope.io.groups import Name
+    from dimscope.measure.comparison import Comparison
+
+HELP = "compare the dimension of layers, groups, files or times"
+MOST_SHOWN = 15  # differences
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="several files, a file of arrays, or one to split by --by or --window",
+    )
+    parser.add_argument("--window", type=int, metavar="ROWS", help="compare windows of this many consecutive rows")
+    parser.add_argument("--size", type=int, metavar="ROWS", help="compare at this size, and leave smaller groups out")
+    add_shared(parser, "the groups and their differences")
+
+
+def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
+    from dimscope.io.groups import file_names, in_natural_order
+    from dimscope.io.loading import load_arrays
+    from dimscope.measure.groups import split
+
+    files = options.files
+    if options.by is not None or options.window is not None:
+        data = load_file(files, options)
+        with naming(files[0]):
+            return split(data, options.window)
+    if len(files) == 1 and not is_url(files[0]):
+        return load_arrays(Path(files[0]), **reading_keys(options))
+    named = dict(zip(file_names(list(map(shown, files))), files))
+    return {name: load_file(named[str(name)], options) for name in in_natural_order(list(named))}
+
+
+def _print(comparison: "Comparison") -> None:
+    three_digits = "{:.3g}".format
+    print(f"Each group was measured at {comparison.size:,} rows. The intervals are 95% intervals.\n")
+    print(comparison.table.reset_index().to_string(index=False, float_format=three_digits), end="\n\n")
+    pairs = comparison.differences
+    clear = pairs[pairs["differs"]]
+    print(f"{len(clear):,} of {len(pairs):,} pair(s) differ.")
+    for pair in clear.head(MOST_SHOWN).itertuples():
+        print(f"- {pair.name} less {pair.earlier}: {pair.difference:+.3g} ({pair.low:.3g} to {pair.high:.3g})")
+    if len(clear) > MOST_SHOWN:
+        print("- --report lists the rest.")
+
+
+def run(options: argparse.Namespace) -> None:
+    from dimscope.checks import as_count
+    from dimscope.measure.comparison import compare_groups, record_of
+
+    check_output("--plot", options.plot, PLOT_SUFFIXES)
+    seed = as_count(options.seed, "--seed", 0)
+    comparison = compare_groups(_groups(options), options.size, seed)
+    if options.plot:
+        comparison.plot().savefig(options.plot)
+    notes = [*comparison.origin.notes, *comparison.notes]
+    print(*notes, sep="\n", file=sys.stderr if options.json else sys.stdout)
+    if options.json:
+        print(json.dumps(list(map(asdict, record_of(comparison).groups)), indent=1))
+    else:
+        _print(comparison)

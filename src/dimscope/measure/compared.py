@@ -1,0 +1,37 @@
+"""The record of a comparison. The workflow's launcher reads it, so this module loads no numerics."""
+
+from dataclasses import dataclass
+
+from dimscope.provenance import Provenance
+
+
+@dataclass(frozen=True)
+class Group:
+    """The fields are the keys of the command's JSON."""
+
+    name: str | int
+    n_points: int  # in the whole group
+    dimension: float
+    interval: tuple[float, float]
+    calibrated: bool
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Pair:
+    name: str | int
+    earlier: str | int
+    difference: float  # the dimension of `name` less that of `earlier`
+    low: float
+    high: float
+    differs: bool
+
+
+@dataclass(frozen=True)
+class ComparisonRecord:
+    provenance: Provenance
+    size: int  # the number of rows at which each group was measured
+    groups: list[Group]
+    pairs: list[Pair]
+    remarks: list[str]
+    version: str

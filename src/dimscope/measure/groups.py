@@ -1,0 +1,101 @@
+"""Split data into the groups of a comparison, and choose the size at which they are compared."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from dimscope.checks import as_count
+from dimscope.dataset import Dataset
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.errors import InputError
+from dimscope.io.groups import Name, in_natural_order
+from dimscope.io.messages import some
+from dimscope.measure.settings import FEWEST_COMPARED
+from dimscope.provenance import Provenance
+
+MOST_GROUPS = 1000
+
+
+@dataclass(frozen=True)
+class Plan:
+    size: int  # the number of rows at which every group is measured
+    names: list[Name]  # of the groups that are compared
+    notes: list[str]
+    origin: Provenance  # of the first group, with the sources of all
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MOST_GROUPS:
+        raise InputError(f"there are {count:,} groups, and the limit is {MOST_GROUPS:,}; use wider groups or windows")
+
+
+def _name(label: Any) -> Name:
+    """A row with no label belongs to a group with no name."""
+    import pandas as pd
+
+    if pd.isna(label) is True:
+        return ""
+    is_whole = isinstance(label, int | float | np.number) and not isinstance(label, bool) and float(label).is_integer()
+    return int(label) if is_whole else str(label)
+
+
+def by_label(data: Dataset, labels: Iterable[Any]) -> dict[Name, Dataset]:
+    rows: dict[Name, list[int]] = {}
+    for row, label in enumerate(labels):
+        rows.setdefault(_name(label), []).append(row)
+    if (count := sum(map(len, rows.values()))) != len(data):
+        raise InputError(f"`by` has {count:,} labels, but there are {len(data):,} rows")
+    _refuse_too_many(len(rows))
+    categories = getattr(labels, "dtype", None)
+    if getattr(categories, "ordered", False):
+        names = [name for name in [*map(_name, categories.categories), ""] if name in rows]  # type: ignore[union-attr]
+    else:
+        names = in_natural_order(sorted(rows, key=str))
+    return {name: data.take(np.array(rows[name])) for name in names}
+
+
+def by_window(data: Dataset, window: int) -> dict[Name, Dataset]:
+    """Each is named by its first and last row, from 1. Rows that fill no window belong to none."""
+    window = as_count(window, "window", FEWEST_COMPARED)
+    count, rest = divmod(len(data), window)
+    _refuse_too_many(count)
+    groups: dict[Name, Dataset] = {}
+    for start in range(0, count * window, window):
+        groups[f"{start + 1}-{start + window}"] = data.take(np.arange(start, start + window))
+    if rest:
+        groups[""] = data.take(np.arange(count * window, len(data)))
+    return groups
+
+
+def split(data: Dataset, window: int | None) -> dict[Name, Dataset]:
+    """Into windows, or by the column that was read as `by`."""
+    if (window is None) == (data.groups is None):
+        raise InputError("give either `by` or `window` to split one data set into groups")
+    return by_label(data, data.groups) if data.groups is not None else by_window(data, window or 0)
+
+
+def _origin(groups: list[Dataset]) -> Provenance:
+    """What holds for all the groups. A note on one of them alone is not kept."""
+    first = groups[0].provenance
+    sources = dict.fromkeys(source for data in groups for source in data.provenance.sources)
+    notes = [note for note in first.notes if all(note in data.notes for data in groups)]
+    dataset = first.dataset if all(data.provenance.dataset == first.dataset for data in groups) else ""
+    kind = "stand-in" if any(data.provenance.data == "stand-in" for data in groups) else first.data
+    return replace(first, dataset=dataset, data=kind, sources=list(sources), notes=notes)
+
+
+def plan(groups: Mapping[Name, Dataset], size: int | None) -> Plan:
+    """The estimate depends a little on the number of rows, so every group is measured with as many."""
+    _refuse_too_many(len(groups))
+    counts = {name: len(data) for name, data in groups.items()}
+    notes = [f"Left out {counts.pop(''):,} row(s) that belong to no group."] if "" in counts else []
+    fewest = FEWEST_COMPARED if size is None else as_count(size, "size", FEWEST_COMPARED)
+    names = [name for name, count in counts.items() if count >= fewest]
+    if small := [f"{name} ({count:,})" for name, count in counts.items() if count < fewest]:
+        notes.append(f"Too small to compare, with under {fewest:,} rows: {some(small, 20)}.")
+    if not names or len(counts) < 2:
+        raise InputError(" ".join([f"a comparison needs two groups of at least {fewest:,} rows.", *notes]))
+    size = min(size or min(counts[name] for name in names), SAMPLE_SIZE)
+    return Plan(size, names, notes, _origin(list(groups.values())))

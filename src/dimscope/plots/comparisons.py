@@ -1,0 +1,50 @@
+"""The dimensions of groups, side by side."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from dimscope.plots.style import BLUE, GREY, GUIDE, ORANGE, legend_below, literal, page
+
+MOST_LABELS, LONGEST_LABEL = 40, 32
+LINE_HEIGHT = 0.2  # inches
+
+
+def _draw_intervals(axes: Axes, table: pd.DataFrame, columns: list[str], label: str, colour: str) -> None:
+    middle, low, high = (table[column] for column in columns)
+    if len(table):
+        axes.hlines(table.index, low, high, color=colour, lw=1.2)
+        axes.plot(middle, table.index, "o", color=colour, label=label)
+
+
+def _label(name: object, n_points: int) -> str:
+    text = str(name) if len(str(name)) <= LONGEST_LABEL else str(name)[: LONGEST_LABEL - 1] + "…"
+    return literal(f"{text} ({n_points:,})")
+
+
+def groups(table: pd.DataFrame) -> Figure:
+    first = table.iloc[0]
+    subject = f"{first['dataset']}: dimension" if first["dataset"] else "Dimension"
+    title = f"{subject} of each group, compared at {first['compared_at']:,} rows"
+    figure = page(title, 1.3 + LINE_HEIGHT * min(len(table), MOST_LABELS))
+    left, right = panels = figure.subplots(1, 2, sharey=True)
+
+    own = ["dimension", "low", "high"]
+    _draw_intervals(left, table[table["calibrated"]], own, "estimate and 95% interval", BLUE)
+    _draw_intervals(left, table[~table["calibrated"]], own, "rough range", GREY)
+    shown = table.iloc[:: int(np.ceil(len(table) / MOST_LABELS))]
+    left.set_yticks(shown.index, list(map(_label, shown["name"], shown["n_points"])))
+    left.set(xlabel="dimension", ylabel="group (its rows)", xlim=0, ylim=(len(table) - 0.5, -0.5))
+
+    steps = table.dropna(subset="difference")
+    differs = steps["differs"].astype(bool)
+    step = ["difference", "low_difference", "high_difference"]
+    _draw_intervals(right, steps[~differs], step, "estimate and 95% interval", BLUE)
+    _draw_intervals(right, steps[differs], step, "differs from the group above", ORANGE)
+    right.axvline(0, **GUIDE)
+    right.set_xlabel("difference from the group above")
+    for axes in panels:
+        axes.grid(axis="y", color=GREY, alpha=0.2, lw=0.5)
+    legend_below(figure, panels)
+    return figure
