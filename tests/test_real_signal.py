@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.io import loadmat
 from scipy.spatial.distance import cdist
 
 import dimscope as ds
@@ -52,3 +53,17 @@ def test_sentences_do_not_depend_on_their_paraphrases_or_the_seed(real_data):
     assert max(dimensions) < 1.1 * min(dimensions)
     assert fits[0].interval_[1] < 2.5 * fits[0].interval_[0]
     assert fit(sentences[nearest > np.quantile(nearest, 0.09)]).dimension_ == pytest.approx(dimensions[0], rel=0.15)
+
+
+def test_blood_cells_do_not_follow_the_number_of_principal_components(real_data):
+    cells = ds.load(real_data / "known/pbmc.h5ad").points.astype(float)
+    scores, sizes, _ = np.linalg.svd(cells - cells.mean(axis=0), full_matrices=False)
+    whole = fit(cells).dimension_
+    reduced = [fit((scores * sizes)[:, :count]).dimension_ for count in (10, 20, 50, 100)]
+    assert reduced == pytest.approx([whole] * 4, rel=0.2)
+
+
+@pytest.mark.parametrize("thing", [1, 2, 3])
+def test_the_turns_of_one_object_are_a_curve(real_data, thing):
+    coil = loadmat(real_data / "known/coil20.mat")
+    assert fit(coil["X"][coil["Y"].ravel() == thing]).dimension_ == pytest.approx(1, abs=0.2)

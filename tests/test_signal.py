@@ -96,6 +96,13 @@ def test_closeness_in_time_does_not_count_and_an_ordered_curve_is_one(rng, name)
     assert fit(draw(rng)).dimension_ == pytest.approx(truth, rel=0.15)
 
 
+@pytest.mark.parametrize(("n", "d"), [(500, 10), (2000, 3), (2000, 10), (2000, 30)])
+def test_a_short_walk_is_read_from_its_steps(rng, n, d):
+    fitted = fit(shapes.rotated(rng, series.autoregressive(rng, n, d, 0.99), 50))
+    assert fitted.dimension_ == pytest.approx(d, rel=0.15)
+    assert "independent steps" in fitted.notes_[0]
+
+
 def test_a_track_is_named_and_its_fine_dimension_is_one(rng):
     fitted = fit(series.smooth_track(rng, 3000, 6, 15))
     assert "as in a recording" in fitted.notes_[0]
