@@ -28,6 +28,8 @@ with running() as job:
     name, shown = job.wildcards.dataset, dict(job.params.reading)
     settings = ReadSettings(**job.params.reading)
     if job.params.simulation:
+        # A stand-in keeps the entry of its download, whose checksum and other keys for the file have no effect.
+        shown = {key: shown[key] for key in ("metric", "standardise") if key in shown}
         shown["simulate"] = job.params.simulation
         data = noting(simulate(job.params.seed, **job.params.simulation), metric=settings.metric or METRIC)
         if settings.standardise:

@@ -10,7 +10,7 @@ from dimscope.datasets.simulated import FAMILIES, simulate
 from dimscope.measure.spread import SpreadMeasurement
 from dimscope.provenance import Provenance
 from dimscope.spread.reading import Knee
-from dimscope.studies.claims import COLUMNS, Origin, claim, dimension_claim
+from dimscope.studies.claims import COLUMNS, Kind, Origin, Topic, claim, dimension_claim
 from dimscope.studies.controls import ControlSettings, run_controls
 from dimscope.studies.spread_data import image_claims, survey_claims
 from dimscope.studies.tables import claims_table
@@ -34,20 +34,23 @@ def smoothed_profile(peak, sample="global", near_ceiling=False, knee=None):
 
 
 @pytest.mark.parametrize(
-    ("data", "holds", "verdict"),
+    ("kind", "data", "holds", "verdict"),
     [
-        ("real", True, "reproduced"),
-        ("real", False, "not reproduced"),
-        ("stand-in", True, "stand-in agrees"),
-        ("stand-in", False, "stand-in differs"),
+        (Kind.CLAIM, "real", True, "reproduced"),
+        (Kind.CLAIM, "real", False, "not reproduced"),
+        (Kind.CLAIM, "stand-in", True, "stand-in agrees"),
+        (Kind.CLAIM, "stand-in", False, "stand-in differs"),
+        (Kind.IMPROVEMENT, "synthetic", True, "holds"),
+        (Kind.CONTROL, "real", False, "fails"),
+        (Kind.CONTROL, "stand-in", True, "stand-in agrees"),
     ],
 )
-def test_a_stand_in_reproduces_nothing(data, holds, verdict):
-    assert claim("paper", "text", Origin("a", data), "1", 1.0, holds).verdict == verdict
+def test_neither_a_stand_in_nor_a_check_of_our_own_reproduces_anything(kind, data, holds, verdict):
+    assert claim(Topic("paper", kind=kind), "text", Origin("a", data), "1", 1.0, holds).verdict == verdict
 
 
 def test_no_answer_is_a_verdict_of_its_own():
-    assert dimension_claim("text", Origin("a", "real"), 3, np.nan).verdict == "no answer"
+    assert dimension_claim(Topic("paper"), "text", Origin("a", "real"), 3, np.nan).verdict == "no answer"
 
 
 def test_a_table_of_no_claims_still_has_its_columns():
@@ -57,7 +60,7 @@ def test_a_table_of_no_claims_still_has_its_columns():
 def test_a_peak_near_its_ceiling_is_marked_and_not_called_a_bound():
     (peak,) = survey_claims([smoothed_profile(4.6, near_ceiling=True)])
     assert peak.claim == "Section 4.1: peak of G (near the ceiling), smoothed global sample of 1,000"
-    assert peak.verdict == "reproduced"
+    assert (peak.verdict, peak.kind, peak.figure) == ("reproduced", "claim", "spread/figure4")
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,8 @@ def test_parallel_analysis_finds_the_factors_of_a_model_and_shuffling_raises_its
     assert peaks["model"] == pytest.approx(peaks["global"], abs=0.2)
     assert peaks["shuffled"] > peaks["global"] + 0.5
     (kept,) = (each for each in controls.claims if "parallel analysis" in each.claim)
-    assert (kept.measured, kept.verdict) == ("3", "not reproduced")
+    assert (kept.measured, kept.verdict) == ("3", "fails")
+    assert {each.kind for each in controls.claims} == {"control"}
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -1,12 +1,9 @@
 # Dunne, "Metric Space Spread, Intrinsic Dimension and the Manifold Hypothesis".
 
+from dimscope.studies.claims import SAMPLE_FIGURES
+
 SPREAD = SETTINGS["spread_paper"]
-SPREAD_SAMPLES = {
-    "3": ("survey", "local"),
-    "4": ("survey", "global"),
-    "6": ("images", "global"),
-    "7": ("images", "local"),
-}
+SPREAD_SAMPLES = {str(number): sample for sample, number in SAMPLE_FIGURES.items()}
 
 if "spread" in SETTINGS["papers"]:
     FIGURES |= {"spread/figure1": "spread.circle", "spread/figure2": "spread.smoothing"}

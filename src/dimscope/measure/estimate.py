@@ -1,6 +1,6 @@
 """Measure the dimension of the signal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from dimscope.dataset import Dataset
@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 class EstimateMeasurement(Measurement):
     calibrated: bool
     by_scale: list[ScaleStep]
-    # A record of release 0.1 lacks these two, and its `dimension` is that of the finest scale.
+    # A record of release 0.1 lacks the rest, and its `dimension` is that of the finest scale.
     fine_dimension: float | None = None
     noise_share: float | None = None
+    remarks: list[str] = field(default_factory=list)  # the sentences of `reason` that explain the number
 
 
 def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasurement]:
@@ -37,6 +38,7 @@ def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasure
         by_scale=by_scale(found),
         fine_dimension=found.fine_dimension,
         noise_share=found.noise_share,
+        remarks=notes(found),
     )
     return Outcome(measurement, lambda: by_row(data, dimension=pointwise(data, found)))
 

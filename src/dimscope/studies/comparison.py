@@ -10,11 +10,13 @@ from dimscope.estimate.estimator import IntrinsicDimension
 from dimscope.measure.measurement import Measurement
 from dimscope.measure.transport import thinned
 from dimscope.spread.profile import spread_profile
-from dimscope.studies.claims import dimension_claim, origin_of
+from dimscope.studies.claims import TRANSPORT, Kind, Topic, dimension_claim, origin_of
 from dimscope.studies.peers import PEERS
 from dimscope.studies.tables import Experiment, labelled, outcome
 
 COMPARED_PEERS = ("local PCA", "MLE", "TwoNN")
+# The paper has one family, and reads its rank by eye. Its own claim on that family is with the tangents.
+TOPIC = Topic(TRANSPORT, "transport/comparison", Kind.EXTENSION)
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,11 @@ def _case_table(case: Case) -> pd.DataFrame:
     seed = case.transport.provenance.sample_seed or 0
     points = thinned(case.sample, case.transport.n_points, seed).points.astype(float)
     profile = spread_profile(points)
+    fitted = IntrinsicDimension(random_state=seed).fit(points)
     dimensions = {
         "transport": case.transport_dimension,
         "spread peak": profile.peak,
-        "dimscope": IntrinsicDimension(random_state=seed).fit(points).dimension_,
+        "dimscope": fitted.dimension_,
     }
     for name in COMPARED_PEERS:
         dimensions[name] = PEERS[name](points)
@@ -50,6 +53,7 @@ def _case_table(case: Case) -> pd.DataFrame:
         dimension=list(dimensions.values()),
         lower_bound=[method == "spread peak" and profile.peak_is_lower_bound for method in dimensions],
         outcome=[outcome(dimension, case.truth) for dimension in dimensions.values()],
+        rough=[method == "dimscope" and not fitted.calibrated_ for method in dimensions],
     )
 
 
@@ -59,5 +63,5 @@ def compare(cases: list[Case]) -> Experiment:
         if case.truth is not None:
             text = f"Step 3: dimension from {case.transport.n_points:,} signals"
             origin = origin_of(case.transport.provenance)
-            claims.append(dimension_claim(text, origin, case.truth, case.transport_dimension))
+            claims.append(dimension_claim(TOPIC, text, origin, case.truth, case.transport_dimension))
     return Experiment(pd.concat(_case_table(case) for case in cases), claims)

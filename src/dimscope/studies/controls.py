@@ -11,11 +11,13 @@ from dimscope.geometry.smoothing import knn_smooth
 from dimscope.measure.sampling import sample
 from dimscope.measure.spread import SpreadMeasurement
 from dimscope.spread.profile import spread_profile
-from dimscope.studies.claims import NEAR_CEILING, SPREAD, Claim, Origin, claim, origin_of, synthetic
+from dimscope.studies.claims import NEAR_CEILING, SPREAD, Claim, Kind, Origin, Topic, claim, origin_of, synthetic
 from dimscope.studies.parallel_analysis import Eigenvalues, parallel_analysis
 from dimscope.studies.tables import Experiment
 
 BIG_FIVE = 5
+SURVEY = Topic(SPREAD, "spread/controls-survey", Kind.CONTROL)
+IMAGES = Topic(SPREAD, "spread/controls-images", Kind.CONTROL)
 # The controls that should leave the peak as it is, and what each varies.
 VARIED = {"k": "k", "n": "n", "global": "the seed", "local": "the local sample's centre"}
 
@@ -110,14 +112,14 @@ def _range_of_peaks(rows: list[Row]) -> str:
     return f"{shown} {NEAR_CEILING}" if any(row.lower_bound for row in rows) else shown
 
 
-def _steadiness_claims(rows: list[Row], origin: Origin) -> list[Claim]:
+def _steadiness_claims(topic: Topic, rows: list[Row], origin: Origin) -> list[Claim]:
     claims = []
     for control, varied in VARIED.items():
         runs = _select(rows, control)
         if len(runs) > 1:
             text = f"Control: the smoothed peak does not depend on {varied}"
             steady = len({round(run.y) for run in runs}) == 1
-            claims.append(claim(SPREAD, text, origin, "one value when rounded", _range_of_peaks(runs), steady))
+            claims.append(claim(topic, text, origin, "one value when rounded", _range_of_peaks(runs), steady))
     return claims
 
 
@@ -125,15 +127,15 @@ def _shuffle_claim(rows: list[Row], origin: Origin, peak: float) -> Claim:
     (shuffled,) = _select(rows, "shuffled")
     least = peak + 0.5
     text = "Control: shuffled columns give a higher peak"
-    return claim(SPREAD, text, origin, f"over {least:.2f}", _range_of_peaks([shuffled]), holds=shuffled.y > least)
+    return claim(SURVEY, text, origin, f"over {least:.2f}", _range_of_peaks([shuffled]), holds=shuffled.y > least)
 
 
 def _factors_claim(rows: list[Row], origin: Origin) -> Claim:
     observed = np.array([row.y for row in _select(rows, "eigenvalue")])
     chance = np.array([row.y for row in _select(rows, "chance")])
     kept = Eigenvalues(observed, chance).kept
-    text = "Section 4.1: factors kept by parallel analysis"
-    return claim(SPREAD, text, origin, str(BIG_FIVE), kept, holds=kept == BIG_FIVE)
+    text = "Control: factors kept by parallel analysis"
+    return claim(SURVEY, text, origin, str(BIG_FIVE), kept, holds=kept == BIG_FIVE)
 
 
 def _model_claims(rows: list[Row]) -> list[Claim]:
@@ -142,7 +144,7 @@ def _model_claims(rows: list[Row]) -> list[Claim]:
     for model in sorted(_select(rows, "model"), key=lambda row: row.x or 0):
         text = f"Control: smoothed peak of a {model.x}-factor model at the same n and k"
         holds = round(model.y) == model.x
-        claims.append(claim(SPREAD, text, origin, f"{model.x} when rounded", _range_of_peaks([model]), holds))
+        claims.append(claim(SURVEY, text, origin, f"{model.x} when rounded", _range_of_peaks([model]), holds))
     return claims
 
 
@@ -160,7 +162,7 @@ def run_controls(data: Dataset, measured: SpreadMeasurement, settings: ControlSe
     if is_survey:
         rows += _survey_controls(baseline, settings)
 
-    claims = _steadiness_claims(rows, origin)
+    claims = _steadiness_claims(SURVEY if is_survey else IMAGES, rows, origin)
     if is_survey:
         claims += [_shuffle_claim(rows, origin, measured.peak), _factors_claim(rows, origin), *_model_claims(rows)]
 

@@ -6,7 +6,7 @@ import pandas as pd
 from dimscope.dataset import Dataset
 from dimscope.errors import InputError
 from dimscope.measure.spread import SpreadMeasurement
-from dimscope.studies.claims import NEAR_CEILING, SPREAD, Claim, claim, origin_of
+from dimscope.studies.claims import NEAR_CEILING, SAMPLE_FIGURES, SPREAD, Claim, Topic, claim, origin_of
 from dimscope.studies.tables import labelled
 
 SURVEY_DIMENSION = 5
@@ -18,19 +18,23 @@ def _sample_name(profile: SpreadMeasurement) -> str:
     return f"{profile.provenance.variant} {profile.provenance.sample} sample of {profile.n_points:,}"
 
 
-def _peak_claim(section: str, profile: SpreadMeasurement, expected: int) -> Claim:
+def _topic(role: str, profile: SpreadMeasurement) -> Topic:
+    return Topic(SPREAD, f"spread/figure{SAMPLE_FIGURES[role, profile.provenance.sample]}")
+
+
+def _peak_claim(topic: Topic, section: str, profile: SpreadMeasurement, expected: int) -> Claim:
     peak = f"peak of G {NEAR_CEILING}" if profile.peak_is_lower_bound else "peak of G"
     text = f"{section}: {peak}, {_sample_name(profile)}"
     holds = round(profile.peak) == expected
-    return claim(SPREAD, text, origin_of(profile.provenance), f"{expected} when rounded", profile.peak, holds)
+    return claim(topic, text, origin_of(profile.provenance), f"{expected} when rounded", profile.peak, holds)
 
 
-def _knee_claim(section: str, profile: SpreadMeasurement, expected: int | None) -> Claim:
+def _knee_claim(topic: Topic, section: str, profile: SpreadMeasurement, expected: int | None) -> Claim:
     """`expected` is None where the paper finds no knee."""
     knee = profile.knee
     found = None if knee is None else round(knee.dimension)
     return claim(
-        SPREAD,
+        topic,
         f"{section}: knee of F, {_sample_name(profile)}",
         origin_of(profile.provenance),
         expected="no knee" if expected is None else f"{expected} when rounded",
@@ -44,17 +48,19 @@ def survey_claims(profiles: list[SpreadMeasurement]) -> list[Claim]:
     for profile in profiles:
         if profile.provenance.variant != "smoothed":
             continue
-        claims.append(_peak_claim("Section 4.1", profile, SURVEY_DIMENSION))
+        topic = _topic("survey", profile)
+        claims.append(_peak_claim(topic, "Section 4.1", profile, SURVEY_DIMENSION))
         if profile.provenance.sample == "local":
-            claims.append(_knee_claim("Section 4.1", profile, SURVEY_DIMENSION))
+            claims.append(_knee_claim(topic, "Section 4.1", profile, SURVEY_DIMENSION))
     return claims
 
 
 def image_claims(profiles: list[SpreadMeasurement]) -> list[Claim]:
     claims = []
     for profile in profiles:
-        claims.append(_peak_claim("Section 4.2", profile, DICE_PEAKS[profile.provenance.variant]))
-        claims.append(_knee_claim("Remark 4.4", profile, expected=None))
+        topic = _topic("images", profile)
+        claims.append(_peak_claim(topic, "Section 4.2", profile, DICE_PEAKS[profile.provenance.variant]))
+        claims.append(_knee_claim(topic, "Remark 4.4", profile, expected=None))
     return claims
 
 

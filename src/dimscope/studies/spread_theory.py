@@ -8,7 +8,7 @@ from scipy.stats import qmc
 from dimscope.geometry.smoothing import knn_smooth
 from dimscope.spread import exact
 from dimscope.spread.profile import SpreadProfile, spread_profile
-from dimscope.studies.claims import SPREAD, Claim, at_most, synthetic
+from dimscope.studies.claims import SPREAD, Claim, Topic, at_most, synthetic
 from dimscope.studies.tables import labelled
 
 POINTS = 2048
@@ -65,7 +65,8 @@ def smoothing_table(seed: int, rows: int, noise: float, smoothing: float) -> pd.
 
 
 def _error_claim(text: str, space: str, errors: np.ndarray, limit: float = LIMIT_TOLERANCE) -> Claim:
-    return at_most(SPREAD, text, synthetic(space), np.abs(errors).max(), limit)
+    topic = Topic(SPREAD, "spread/figure1" if space == "circle" else "")
+    return at_most(topic, text, synthetic(space), np.abs(errors).max(), limit)
 
 
 def _circle_claims() -> list[Claim]:

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from dimscope.datasets import families
 from dimscope.koopman.chart import KoopmanChart
 from dimscope.koopman.evaluate import tangent_residuals
-from dimscope.studies.claims import TRANSPORT, Claim, at_most, claim
+from dimscope.studies.claims import TRANSPORT, Claim, Kind, Topic, at_most, claim
 from dimscope.studies.tables import labelled
 from dimscope.studies.transport_tangents import GAUSSIANS, MU, SIGMA, SIGNALS, first_steps_table, gaussian_frames
 from dimscope.transport import line
@@ -23,6 +23,7 @@ from dimscope.transport import line
 HELD_OUT = 200
 NOISE = 0.05
 LOSS_NAMES = {"paper": "the paper's loss", "improved": "improved loss"}
+LOSS_KINDS = {"paper": Kind.CLAIM, "improved": Kind.IMPROVEMENT}
 
 
 class ChartQuality(NamedTuple):
@@ -101,9 +102,10 @@ def _reconstruction_table(charts: list[KoopmanChart], signals: np.ndarray) -> pd
 
 def _quality_claims(chart: KoopmanChart, mu: np.ndarray, sigma: np.ndarray) -> list[Claim]:
     quality = chart_quality(chart, families.bell(mu, sigma), gaussian_frames(mu, sigma))
+    topic = Topic(TRANSPORT, "transport/figure4", LOSS_KINDS[chart.loss])
 
     def within(limit: float, text: str, measured: float) -> Claim:
-        return at_most(TRANSPORT, f"{text}, {LOSS_NAMES[chart.loss]}", GAUSSIANS, measured, limit)
+        return at_most(topic, f"{text}, {LOSS_NAMES[chart.loss]}", GAUSSIANS, measured, limit)
 
     return [
         within(0.03, "Eq. 23: held-out tangent residual", quality.residual),
@@ -115,8 +117,8 @@ def _quality_claims(chart: KoopmanChart, mu: np.ndarray, sigma: np.ndarray) -> l
 def _denoising_claim(chart: KoopmanChart, noisy: np.ndarray, clean: np.ndarray) -> Claim:
     before = _relative_errors(noisy, clean).mean()
     after = _relative_errors(_through_chart(chart, noisy), clean).mean()
-    text = f"Section 7: denoising; share of {NOISE:.0%} noise that is left"
-    return at_most(TRANSPORT, text, GAUSSIANS, after / before, 0.5)
+    text = f"Section 7: denoising; share of {NOISE:.0%} noise that is left, {LOSS_NAMES[chart.loss]}"
+    return at_most(Topic(TRANSPORT, kind=LOSS_KINDS[chart.loss]), text, GAUSSIANS, after / before, 0.5)
 
 
 def _nearest(queries: np.ndarray, stored: np.ndarray) -> np.ndarray:
@@ -129,7 +131,8 @@ def _retrieval_claim(chart: KoopmanChart, noisy: np.ndarray, mu: np.ndarray, sig
     plain_hits = np.mean(_nearest(noisy, SIGNALS) == truth)
     text = "Section 7: retrieval; share of noisy queries that find the signal nearest in (mu, sigma)"
     expected = f"over {plain_hits:.3g}, as by Euclidean distance"
-    return claim(TRANSPORT, text, GAUSSIANS, expected, hits, holds=hits > plain_hits)
+    topic = Topic(TRANSPORT, kind=LOSS_KINDS[chart.loss])
+    return claim(topic, f"{text}, {LOSS_NAMES[chart.loss]}", GAUSSIANS, expected, hits, holds=hits > plain_hits)
 
 
 def chart_experiment(seed: int, device: str) -> ChartExperiment:

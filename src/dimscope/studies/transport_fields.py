@@ -5,7 +5,7 @@ import pandas as pd
 
 from dimscope.datasets.fields import FIELDS, Box, noisy_samples
 from dimscope.koopman.field import UnitVelocityField
-from dimscope.studies.claims import TRANSPORT, at_most, synthetic
+from dimscope.studies.claims import TRANSPORT, Kind, Topic, at_most, synthetic
 from dimscope.studies.tables import Experiment
 
 SAMPLES = 100
@@ -35,5 +35,6 @@ def field_experiment(seed: int) -> Experiment:
             table = pd.DataFrame(np.hstack([grid, truth, found]), columns=["x", "y", "true_u", "true_v", "u", "v"])
             tables.append(table.assign(dataset=origin.dataset, data=origin.data, noise=noise, error=error))
             text = f"Eq. 11: relative error of a field from {SAMPLES} samples with {noise:.0%} noise"
-            claims.append(at_most(TRANSPORT, text, origin, error, limit))
+            topic = Topic(TRANSPORT, "transport/fields", Kind.EXTENSION if noise else Kind.CLAIM)
+            claims.append(at_most(topic, text, origin, error, limit))
     return Experiment(pd.concat(tables), claims)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dimscope.datasets import families
 from dimscope.datasets.unseen_families import UNSEEN
-from dimscope.studies.claims import TRANSPORT, Claim, at_most, claim, dimension_claim, synthetic
+from dimscope.studies.claims import TRANSPORT, Claim, Kind, Topic, at_most, claim, dimension_claim, synthetic
 from dimscope.studies.tables import labelled, outcome
 from dimscope.transport.bundle import TangentBundle, spectra, tangent_bundle, transport_curve
 from dimscope.transport.dimension import TransportDimension
@@ -141,34 +141,39 @@ def _third_over_second(singular_values: np.ndarray) -> np.ndarray:
 
 def _claims_of_paper() -> list[Claim]:
     bundle = tangent_bundle(SIGNALS)
+    of_steps = Topic(TRANSPORT, "transport/figure2")
+    of_spectra = Topic(TRANSPORT, "transport/spectra")
 
     agreeing = int(np.sum(TransportDimension().fit(SIGNALS).dimension_pw_ == DIMENSION))
     text = f"Section 6: points of dimension {DIMENSION}"
-    claims = [claim(TRANSPORT, text, GAUSSIANS, str(len(SIGNALS)), agreeing, holds=agreeing == len(SIGNALS))]
+    claims = [claim(of_steps, text, GAUSSIANS, str(len(SIGNALS)), agreeing, holds=agreeing == len(SIGNALS))]
 
     gap = _third_over_second(bundle.singular_values).max()
     text = "Section 6: the singular values show the dimension; largest s3/s2"
-    claims.append(at_most(TRANSPORT, text, GAUSSIANS, gap, 0.01))
+    claims.append(at_most(of_spectra, text, GAUSSIANS, gap, 0.01))
 
     error = tangent_errors(bundle.neighbours, bundle.tangents).max()
     text = "Step 1: the velocities are tangents; largest error against the closed form"
-    claims.append(at_most(TRANSPORT, text, GAUSSIANS, error, 0.015))
+    claims.append(at_most(of_steps, text, GAUSSIANS, error, 0.015))
 
     plain_gap = float(np.median(_third_over_second(_plain_spectra(bundle))))
     text = "Section 6: plain differences do not show it; median s3/s2"
-    claims.append(claim(TRANSPORT, text, GAUSSIANS, "over 0.1", plain_gap, holds=plain_gap > 0.1))
+    claims.append(claim(of_spectra, text, GAUSSIANS, "over 0.1", plain_gap, holds=plain_gap > 0.1))
     return claims
 
 
 def _claims_beyond_paper(seed: int) -> list[Claim]:
     rng = np.random.default_rng(seed)
     found = _dimension(families.with_noise(rng, SIGNALS, 0.01))
-    claims = [dimension_claim("Beyond the paper: dimension at 1% noise", GAUSSIANS, DIMENSION, found)]
+    topic = Topic(TRANSPORT, "transport/sweeps", Kind.EXTENSION)
+    claims = [dimension_claim(topic, "Beyond the paper: dimension at 1% noise", GAUSSIANS, DIMENSION, found)]
 
     text = f"Beyond the paper: dimension of {UNSEEN_ROWS} from a family that the rule was not tuned on"
     for name, family in UNSEEN.items():
         found = _dimension(family.draw(rng, UNSEEN_ROWS))
-        claims.append(dimension_claim(text, synthetic(name), family.dimension, found))
+        claims.append(
+            dimension_claim(Topic(TRANSPORT, kind=Kind.EXTENSION), text, synthetic(name), family.dimension, found)
+        )
     return claims
 
 
