@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from dimscope import wording
 from dimscope.checks import as_array, as_rows, as_seed
 from dimscope.dataset import Dataset
 from dimscope.defaults import METRIC
@@ -16,6 +17,7 @@ from dimscope.estimate.parts import with_parts
 from dimscope.estimate.pointwise import Pointwise, map_table, pointwise
 from dimscope.estimate.scales import ScaleStep, answer_table, by_scale, scale_table
 from dimscope.geometry.spaces import as_dataset, metric_of
+from dimscope.notebook import ShowsFit, html_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 COMPUTED_ON_DEMAND = ("_pointwise", "_steps")
 
 
-class IntrinsicDimension(BaseEstimator):
+class IntrinsicDimension(ShowsFit, BaseEstimator):
     """The number of things that really vary in a data set, with an interval.
 
     Noise, near-copies, replicates and closeness in time do not count. They are set aside first. Networks
@@ -83,6 +85,14 @@ class IntrinsicDimension(BaseEstimator):
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
         tags.input_tags.sparse = self.metric != "precomputed"
         return tags
+
+    def _fit_as_html(self) -> str:
+        numbers = [
+            wording.signal_dimension(wording.with_interval(self.dimension_, self.interval_, self.calibrated_)),
+            wording.fine_dimension(self.fine_dimension_),
+            wording.noise_share(self.noise_share_),
+        ]
+        return html_table(f"Intrinsic dimension of {len(self._data):,} rows", numbers, self.notes_)
 
     def _as_dataset(self, X: Any) -> Dataset:
         metric = metric_of(X, self.metric)

@@ -11,10 +11,12 @@ from dimscope.defaults import METRIC
 from dimscope.errors import InputError
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.spaces import as_space
+from dimscope.notebook import html_table
 from dimscope.spread import reading
 from dimscope.spread.anchors import choose_anchors
 from dimscope.spread.kernel import row_rules
 from dimscope.spread.sums import RowSums
+from dimscope.wording import Number, rounded, spread_peak
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,6 +74,20 @@ class SpreadProfile:
     ceiling: float
     n_points: int
     n_anchors: int
+
+    def _repr_html_(self) -> str:
+        plateau, knee = self.plateau, self.knee
+        numbers = [
+            spread_peak(self.peak, self.peak_is_lower_bound),
+            Number("Ceiling", rounded(self.ceiling), "The highest peak that this many points can show."),
+        ]
+        if plateau:
+            meaning = f"Where the spread dimension is level, over {plateau.decades:.2f} decades of scale."
+            numbers.append(Number("Plateau", rounded(plateau.dimension), meaning))
+        if knee:
+            numbers.append(Number("Knee", rounded(knee.dimension), "Where the fall of ln(spread) / ln(t) pauses."))
+        anchors = f", from {self.n_anchors:,} anchors" if self.n_anchors < self.n_points else ""
+        return html_table(f"Spread profile of {self.n_points:,} points{anchors}", numbers)
 
     @property
     def log_ratio(self) -> np.ndarray:

@@ -11,11 +11,13 @@ from sklearn.base import BaseEstimator
 
 from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.neighbours import nearest, neighbourhoods
+from dimscope.notebook import ShowsFit, html_table
 from dimscope.parallel import map_threads
 from dimscope.transport import rank
 from dimscope.transport.bundle import SAME, embedder, masses_of, spectra
 from dimscope.transport.masses import as_signals, renoised
 from dimscope.transport.rank import Doubt, Votes
+from dimscope.wording import transport_dimension
 
 FEWEST_SIGNALS = 8
 KEPT_COLUMNS = 40
@@ -133,7 +135,7 @@ def decide(coordinates: Coordinates) -> Decision:
     return replace(decision, pointwise=decision.pointwise[copies])
 
 
-class TransportDimension(BaseEstimator):
+class TransportDimension(ShowsFit, BaseEstimator):
     """The number of free directions of the transport tangents of signals or images.
 
     Each signal tries d = 1, 2, ... up to 8. It takes the first d for which its tangents are a quadratic function
@@ -170,6 +172,10 @@ class TransportDimension(BaseEstimator):
     >>> fit.reason_.split(". ")[0]
     '30 of 30 points agree on 2'
     """
+
+    def _fit_as_html(self) -> str:
+        title = f"Transport between {len(self.dimension_pw_):,} signals"
+        return html_table(title, [transport_dimension(self.dimension_)], [self.reason_])
 
     def fit(self, F: Any, y: None = None) -> "TransportDimension":
         """Find the dimension of a family of signals or images.
