@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from browser import assert_readable, opened
 from helpers import ROOT, Workflow
 
 pytestmark = pytest.mark.slow
@@ -29,6 +30,19 @@ def run(folder, *command):
     return done.stdout
 
 
+def assert_the_papers_page_is_short_and_true(workflow):
+    claims = workflow.table("claims.tsv")
+    ours = claims["claim"].str.contains("Control|improved loss|Beyond the paper")
+    assert "claim" not in set(claims[ours]["kind"])
+    assert not claims.query("kind != 'claim'")["verdict"].str.contains("reproduced").any()
+    assert all((workflow.results / f"figures/{name}.png").exists() for name in claims["figure"].dropna())
+    with opened(workflow.results / "report.html") as page:
+        assert page.evaluate("document.body.scrollHeight") < 8000
+        assert_readable(page)
+        assert page.locator(".claims tbody tr").count() == len(claims)
+        assert "sha256" not in page.inner_text("body").lower().replace("-", "")  # a stand-in reads no file
+
+
 def test_the_wheel_renders_both_papers_offline_and_a_second_run_does_nothing(tmp_path):
     run(tmp_path, sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
     command = [install(tmp_path / "env", *tmp_path.glob("*.whl")), "run", "--cores", "2", "--config", "offline=true"]
@@ -44,6 +58,7 @@ def test_the_wheel_renders_both_papers_offline_and_a_second_run_does_nothing(tmp
     assert {"stand-in agrees"} <= verdicts <= {"stand-in agrees", "stand-in differs"}
     assert (workflow.results / "report.html").read_text().count("<img") == len(list(workflow.results.rglob("*.png")))
     assert "Nothing to be done" in run(workflow.folder, *command)
+    assert_the_papers_page_is_short_and_true(workflow)
 
 
 def test_an_install_from_a_git_url_runs_the_starter_config(tmp_path):

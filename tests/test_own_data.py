@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 
 import anndata
 import cv2
@@ -11,6 +10,7 @@ import pandas as pd
 import pytest
 import safetensors.numpy
 import yaml
+from browser import assert_readable, opened
 from helpers import ROOT, Workflow, spread_config, write_anndata
 from scipy.sparse import csr_matrix
 from scipy.spatial import Delaunay
@@ -84,20 +84,12 @@ def test_snakemakes_own_report_builds(finished):
     assert "global-chart" in (finished.results / "snakemake.html").read_text()
 
 
-def test_the_report_loads_its_figures_and_asks_nothing_of_the_network(finished):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    address, requests = (finished.results / "report.html").as_uri(), []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-        page = browser.new_page(bypass_csp=True)
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
+def test_the_report_is_readable_and_asks_nothing_of_the_network(finished):
+    with opened(finished.results / "report.html") as page:
+        assert_readable(page)
         widths, text = page.evaluate("[...document.images].map(image => image.naturalWidth)"), page.inner_text("body")
+        assert page.locator(".answer").count() == len(finished.config["datasets"])
     assert widths == [1400] * 7
-    assert len([url for url in requests if not url.startswith("data:")]) == 1
     assert MARKUP in text
     assert "Dropped 100 of 400 rows outside the row filter." in text
 

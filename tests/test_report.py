@@ -7,40 +7,17 @@ import pandas as pd
 import pytest
 from helpers import copied_checkout, points_csv, spread_config
 
-import dimscope as ds
 from dimscope.datasets import families
 from dimscope.provenance import Provenance
 from dimscope.report.answers import Answer
-from dimscope.report.page import Page
 from dimscope.report.summary import write_summary
 
 BOTH = spread_config(good="good.csv", other="other.csv")
 
 
-def answer(**fields):
-    usual = {"method": "estimate", "n_points": 100, "dimension": 5.83, "reason": "So it is."}
-    return Answer(provenance=Provenance(dataset="a", rows_read=100, sample_seed=0), **usual | fields)
-
-
-@pytest.mark.parametrize(
-    ("fields", "shown", "hidden"),
-    [
-        ({"method": "spread", "peak_is_lower_bound": True}, "5.83 (near its ceiling)", "≥"),
-        ({"interval": (2, 9), "calibrated": False}, "5.83 (rough range 2 to 9)", "95%"),
-        ({"interval": (5, 6), "calibrated": True}, "5.83 (95% interval 5 to 6)", "rough"),
-        ({"dimension": None}, "no answer", "None"),
-    ],
-)
-def test_the_page_claims_no_more_than_was_measured(tmp_path, fields, shown, hidden):
-    Page([answer(**fields)], {"a": None}, families=[], claims=[], figures=[]).write(tmp_path / "page.html")
-    page = (tmp_path / "page.html").read_text()
-    assert shown in page
-    assert hidden not in page
-    assert f"dimscope {ds.__version__}" in page
-
-
 def test_the_summary_keeps_a_message_in_one_cell_and_as_text(tmp_path):
-    write_summary([answer(reason='=1+1\t"a"\nb')], {"a": None}, tmp_path / "summary.tsv")
+    answer = Answer(provenance=Provenance(dataset="a"), method="m", n_points=9, dimension=1, reason='=1+1\t"a"\nb')
+    write_summary([answer], {"a": None}, tmp_path / "summary.tsv")
     assert list(pd.read_csv(tmp_path / "summary.tsv", sep="\t")["meaning"]) == ['\'=1+1\t"a"\nb']
 
 

@@ -3,16 +3,14 @@
 import json
 from dataclasses import asdict
 
-import yaml
-
 from catalogue import Task, select
 from dimscope.measure.methods import METHODS
 from dimscope.measure.settings import SAMPLES
+from dimscope.report.captions import caption_of
 from dimscope.studies.claims import COLUMNS as CLAIM_COLUMNS
 from failures import last_failure
 from fingerprint import code
 from needs import fixed, memory, method_memory, method_minutes, minutes, reading_memory
-from own_package import ROOT
 from settings import ConfigError, config_as_typed, validated
 from withholding import Request, withhold_from_snakemake, without_secrets
 
@@ -32,7 +30,6 @@ MISSING_SOURCE = "results/data/{dataset}/missing-source"
 
 ENTRIES = {entry.name: entry for entry in SELECTED.values()}
 DOWNLOADS = {entry.download.key: entry for entry in ENTRIES.values() if entry.download}
-CAPTIONS = yaml.safe_load((ROOT / "workflow/captions.yaml").read_bytes())
 EXPECTED = {name: entry.measuring.expected_dimension for name, entry in ENTRIES.items()}
 SEED = SETTINGS["seed"]
 THREADS = SETTINGS["threads"]
@@ -175,10 +172,6 @@ def spread_examples(wildcards):
 def plot_code(wildcards):
     topic = PLOTS[wildcards.figure].partition(".")[0]
     return code("plot", f"dimscope.plots.{topic}")
-
-
-def caption_of(plot):
-    return CAPTIONS.get(plot, "")
 
 
 def png_of(figure):

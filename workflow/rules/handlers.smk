@@ -5,7 +5,8 @@ import shlex
 
 import failures
 from dimscope.report.answers import Gap, read_answer
-from dimscope.report.page import Figure, Page, read_claims
+from dimscope.report.figures import stored_figure
+from dimscope.report.page import Page, read_claims
 from dimscope.report.summary import write_summary
 
 
@@ -32,13 +33,13 @@ def write_unfinished_answers(failed):
             results.append(read_answer(path))
         else:
             results.append(Gap(task.provenance, task.method, failures.reason_for_lack_of(path, failed)))
-    figures = [Figure(name, caption_of(plot), Path(png_of(name))) for name, plot in FIGURES.items()]
+    drawn = {name: plot for name, plot in FIGURES.items() if png_of(name) in current}
     page = Page(
         results=results,
         expected=EXPECTED,
         families=FAMILY_NAMES,
         claims=[claim for path in CLAIMS if path in current for claim in read_claims(Path(path))],
-        figures=[figure for figure in figures if png_of(figure.name) in current],
+        figures=[stored_figure(name, caption_of(plot), Path(PAGE).parent) for name, plot in drawn.items()],
         failures=failures.sentences(failed) or ["The run was interrupted."],
     )
     failures.note_failure(failed)

@@ -75,9 +75,10 @@ rule summary:
 rule report_page:
     input:
         claims=CLAIM_TABLE,
+        summary=SUMMARY,
         records=list(RECORDS),
         figures=[png_of(name) for name in FIGURES],
-        tables=expand("results/figures/{name}.tsv", name=FIGURES),
+        linked=expand("results/figures/{name}.{suffix}", name=FIGURES, suffix=["tsv", "pdf"]),
         steps=steps_before_measuring,
         failure=last_failure(),
     output:

@@ -5,10 +5,10 @@ import json
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
-from dimscope.cli.options import PLOT_SUFFIXES, add_shared, check_output, load_file, naming
+from dimscope.cli.options import PLOT_SUFFIXES, REPORT_SUFFIXES, add_report, add_shared, check_output, load_file, naming
 
 if TYPE_CHECKING:
-    from dimscope.measure.quick import Answer
+    from dimscope.measure.quick import Answer, QuickRun
 
 HELP = "a quick answer for one file"
 
@@ -18,19 +18,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", help="the path or URL of a table, an array, a distance matrix or an edge list; or a folder of images"
     )
     add_shared(parser, "dimension against scale")
+    add_report(parser)
+
+
+def _write_files(measured: "QuickRun", options: argparse.Namespace) -> None:
+    if options.plot:
+        from dimscope.plots.estimates import scale
+        from dimscope.plots.style import draw
+
+        draw(scale, measured.figure_table(), options.plot)
+    if options.report:
+        from dimscope.report.standalone import estimate_page
+
+        estimate_page(measured).write(options.report)
 
 
 def _answer(options: argparse.Namespace) -> "Answer":
     from dimscope.checks import as_count
-    from dimscope.measure.quick import quick_answer
+    from dimscope.measure.quick import quick_run
 
     check_output("--plot", options.plot, PLOT_SUFFIXES)
+    check_output("--report", options.report, REPORT_SUFFIXES)
     seed = as_count(options.seed, "--seed", 0)
     data = load_file(options.file, options)
     with naming(options.file):
-        answer = quick_answer(data, seed, options.plot)
-    measured = data.notes[0]
-    return replace(answer, notes=[measured, *(note for note in answer.notes if note != measured)])
+        measured = quick_run(data, seed)
+    _write_files(measured, options)
+    answer, description = measured.answer(), data.notes[0]
+    return replace(answer, notes=[description, *(note for note in answer.notes if note != description)])
 
 
 def _headline(answer: "Answer") -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 READING_KEYS: dict[str, Schema] = schema_of(ReadSettings)["properties"]
 PLOT_SUFFIXES = (".png", ".pdf", ".svg")
+REPORT_SUFFIXES = (".html", ".htm")
 
 
 def _flag_options(key: str, schema: Schema) -> dict[str, Any]:
@@ -43,6 +44,10 @@ def add_shared(parser: argparse.ArgumentParser, drawn: str) -> None:
     reading = parser.add_argument_group("reading the file")
     for key, schema in READING_KEYS.items():
         reading.add_argument(f"--{key.replace('_', '-')}", **_flag_options(key, schema))
+
+
+def add_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--report", metavar="FILE", type=Path, help="write a report as one self-contained .html file")
 
 
 def _from_yaml(key: str, text: str) -> Any:

@@ -1,13 +1,20 @@
 """The answer of `dimscope estimate`: one data set through the main steps, with no workflow."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dimscope.dataset import Dataset
+from dimscope.defaults import SAMPLE_SIZE
 from dimscope.measure import estimate, spread
+from dimscope.measure.estimate import EstimateMeasurement
+from dimscope.measure.measurement import Outcome
 from dimscope.measure.sampling import sample
 from dimscope.measure.settings import MeasureSettings
+from dimscope.measure.spread import SpreadMeasurement
 from dimscope.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -27,31 +34,40 @@ class Answer:
     version: str = __version__
 
 
-def quick_answer(data: Dataset, seed: int, plot: Path | None = None) -> Answer:
-    """Measure as the workflow does by default, and draw dimension against scale to `plot`."""
+@dataclass(frozen=True)
+class QuickRun:
+    data: Dataset
+    estimate: EstimateMeasurement
+    spread: Outcome[SpreadMeasurement]
+
+    def figure_table(self) -> "pd.DataFrame":
+        """The table of `plots.estimates.scale`."""
+        return estimate.figure_table([self.estimate], [self.spread.table()])
+
+    def answer(self) -> Answer:
+        data, found, profile = self.data, self.estimate, self.spread.measurement
+        notes = [found.reason, profile.reason, *data.notes]
+        if found.n_points < len(data):
+            rows = f"{found.n_points:,} random rows of the {len(data):,}"
+            notes.append(f"The dimension and the spread were measured on {rows}.")
+        assert found.dimension is not None and found.interval is not None  # the estimate always answers
+        return Answer(
+            n_points=len(data),
+            n_features=data.points.shape[1] if data.has_coordinates else None,
+            dimension=found.dimension,
+            interval=found.interval,
+            spread_peak=profile.peak,
+            spread_ceiling=profile.ceiling,
+            notes=notes,
+            calibrated=found.calibrated,
+            fine_dimension=found.fine_dimension,
+            noise_share=found.noise_share,
+        )
+
+
+def quick_run(data: Dataset, seed: int) -> QuickRun:
+    """Measure as the workflow does by default."""
     settings = MeasureSettings(seed=seed)
-    part = sample(data, seed=seed)
-    found = estimate.measure(part, settings).measurement
-    profile = spread.measure(part, settings)
-    if plot:
-        from dimscope.plots.estimates import scale
-        from dimscope.plots.style import draw
-
-        draw(scale, estimate.figure_table([found], [profile.table()]), plot)
-
-    notes = [found.reason, profile.measurement.reason, *data.notes]
-    if len(part) < len(data):
-        notes.append(f"The dimension and the spread were measured on {len(part):,} random rows of the {len(data):,}.")
-    assert found.dimension is not None and found.interval is not None  # the estimate always answers
-    return Answer(
-        n_points=len(data),
-        n_features=data.points.shape[1] if data.has_coordinates else None,
-        dimension=found.dimension,
-        interval=found.interval,
-        spread_peak=profile.measurement.peak,
-        spread_ceiling=profile.measurement.ceiling,
-        notes=notes,
-        calibrated=found.calibrated,
-        fine_dimension=found.fine_dimension,
-        noise_share=found.noise_share,
-    )
+    # The user set no size, so a smaller data set needs no note that it falls short of one.
+    part = sample(data, min(len(data), SAMPLE_SIZE), seed=seed)
+    return QuickRun(data, estimate.measure(part, settings).measurement, spread.measure(part, settings))

@@ -1,6 +1,7 @@
 """What the summary and the page have to tell: measurements, and the gaps where one failed."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dimscope.io.records import read_record
@@ -12,7 +13,16 @@ from dimscope.provenance import Provenance
 class Answer(Measurement):
     """The record of any method, read without that method's module."""
 
+    version: str = "0.1"  # of dimscope; the first release did not record it
     calibrated: bool | None = None  # whether `interval` is a 95% interval, where the method says
+    fine_dimension: float | None = None
+    noise_share: float | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def is_of_signal(self) -> bool:
+        """The estimate of release 0.1 was of the finest scale."""
+        return self.method == "estimate" and self.fine_dimension is not None
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,46 @@ class Gap:
     provenance: Provenance  # its labels alone
     method: str
     reason: str
+
+
+def _unfitness_to_quote(answer: Answer) -> tuple[bool, ...]:
+    """The first of these that differs decides."""
+    return (
+        answer.provenance.variant != "raw",
+        answer.dimension is None,
+        answer.method != "estimate",
+        answer.method == "spread",
+        answer.provenance.sample != "global",
+    )
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that was asked about one data set."""
+
+    name: str
+    expected: float | None
+    results: list[Answer | Gap]
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [result for result in self.results if isinstance(result, Answer)]
+
+    @property
+    def lead(self) -> Answer | None:
+        """The answer to quote."""
+        return min(self.answers, key=_unfitness_to_quote, default=None)
+
+    @property
+    def anchor(self) -> str:
+        return f"data/{self.name}"
+
+
+def by_dataset(results: Sequence[Answer | Gap], expected: dict[str, float | None]) -> list[Findings]:
+    grouped: dict[str, list[Answer | Gap]] = {}
+    for result in results:
+        grouped.setdefault(result.provenance.dataset, []).append(result)
+    return [Findings(name, expected.get(name), own) for name, own in grouped.items()]
 
 
 def read_answer(path: Path | str) -> Answer:

@@ -1,70 +1,67 @@
-"""The report: one page that holds its own figures and needs no network."""
+"""The report: which sections it has, and in what order."""
 
-import base64
 import csv
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import jinja2
-
-from dimscope.report.answers import Answer, Gap
+from dimscope.report.answers import Answer, Findings, Gap, by_dataset
+from dimscope.report.blocks import Block, Figure, Notes, Paragraph, Section, Text, joined, link_beside
+from dimscope.report.datasets import dataset_section
+from dimscope.report.opening import opening
+from dimscope.report.papers import PAPERS
+from dimscope.report.render import write_page
+from dimscope.report.reproduction import studies_of, study_sections, verdicts_section
 from dimscope.studies.claims import Claim
 from dimscope.version import __version__
 
-TEMPLATE = Path(__file__).with_name("page.html.jinja")
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    caption: str
-    png: Path
-
-    @property
-    def encoded(self) -> str:
-        return base64.b64encode(self.png.read_bytes()).decode()
-
-
-@dataclass(frozen=True)
-class Section:
-    """All that the page says of one data set."""
-
-    name: str
-    expected: float | None
-    answers: list[Answer] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)
-
-    @property
-    def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for answer in self.answers for note in answer.provenance.notes))
+CITATION = f"The dimscope contributors. dimscope, version {__version__}. Software."
 
 
 @dataclass(frozen=True)
 class Page:
     results: Sequence[Answer | Gap]
-    expected: dict[str, float | None]  # the true dimension of each data set, where it is known
-    families: list[str]  # the data sets that share one short table
-    claims: list[Claim]
-    figures: list[Figure]
-    failures: list[str] = field(default_factory=list)
+    expected: dict[str, float | None] = field(default_factory=dict)  # true dimensions, where they are known
+    families: Sequence[str] = ()  # simulated data sets on which a paper's method is tried
+    claims: Sequence[Claim] = ()
+    figures: Sequence[Figure] = ()
+    failures: Sequence[str] = ()
+    has_files: bool = True  # whether it lies among the workflow's results, and so can link to them
 
-    def _sections(self) -> list[Section]:
-        sections: dict[str, Section] = {}
-        for result in self.results:
-            name = result.provenance.dataset
-            section = sections.setdefault(name, Section(name, self.expected[name]))
-            if isinstance(result, Gap):
-                section.gaps.append(result)
-            else:
-                section.answers.append(result)
-        return list(sections.values())
+    def _is_family(self, findings: Findings) -> bool:
+        """One line can say all there is of it."""
+        return findings.name in self.families and len(findings.results) == 1
+
+    def _tables(self) -> list[Block]:
+        if not self.has_files:
+            return []
+        # A run that fails may leave no claims.tsv.
+        names = ["summary.tsv", "claims.tsv"] if self.claims and not self.failures else ["summary.tsv"]
+        return [Paragraph(["Everything in a table: ", joined([link_beside(name, name) for name in names])], "quiet")]
+
+    def sections(self) -> list[Section]:
+        everything = by_dataset(self.results, self.expected)
+        datasets = [each for each in everything if not self._is_family(each)]
+        families = [each for each in everything if self._is_family(each)]
+        studies = studies_of(self.claims, self.figures)
+
+        answers = opening(datasets, families)
+        sections = [replace(answers, blocks=[*answers.blocks, *self._tables()])]
+        if self.claims:
+            sections.append(verdicts_section(studies))
+        sections += [dataset_section(each, each.lead, self.figures, self.has_files) for each in datasets if each.lead]
+        return [*sections, *study_sections(studies), references()]
 
     def write(self, path: Path) -> None:
-        environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-        template = environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
-        text = template.render(page=self, sections=self._sections(), version=__version__)
-        path.write_text(text, encoding="utf-8")
+        names = list(dict.fromkeys(result.provenance.dataset for result in self.results))
+        title = f"The intrinsic dimension of {names[0]}" if len(names) == 1 else "Intrinsic dimension"
+        write_page(path, title, self.sections(), self.failures)
+
+
+def references() -> Section:
+    citations: list[Text] = [CITATION, *(paper.citation for paper in PAPERS)]
+    advice = "Cite dimscope and the source of your data. Cite Dunne for the spread, and Cohen for transport and charts."
+    return Section("references", "How to cite", [Paragraph(advice, "quiet"), Notes(citations)])
 
 
 def read_claims(path: Path) -> list[Claim]:

@@ -1,0 +1,80 @@
+"""The section of one data set: its other numbers, its figures, the methods and where it came from."""
+
+import json
+from collections.abc import Sequence
+from textwrap import shorten
+
+from dimscope.measure.methods import METHODS
+from dimscope.provenance import Provenance
+from dimscope.report.answers import Answer, Findings, Gap
+from dimscope.report.blocks import (
+    Block,
+    Figure,
+    Fold,
+    Marked,
+    Notes,
+    Paragraph,
+    Section,
+    Table,
+    Text,
+    joined,
+    link_beside,
+)
+from dimscope.report.methods_text import methods_paragraph
+from dimscope.report.numbers import main_number, numbers_of
+
+COLUMN_NAMES_WIDTH = 600
+SAMPLES = {"global": "The global sample, drawn at random", "local": "The local sample: a random row and its nearest"}
+
+
+def _rows(result: Answer | Gap, lead: Answer) -> list[list[Text]]:
+    if isinstance(result, Gap):
+        name = f"{result.method.capitalize()}, {result.provenance.variant}"
+        return [[name, Marked("not measured", "bad"), result.reason]]
+    return [[each.name, each.value, each.meaning] for each in numbers_of(result, is_lead=result is lead)]
+
+
+def _sample_blocks(findings: Findings, sample: str, lead: Answer, figures: Sequence[Figure]) -> list[Block]:
+    results = [result for result in findings.results if result.provenance.sample == sample]
+    results.sort(key=lambda result: (result is not lead, result.provenance.variant != "raw"))
+    rows = [row for result in results for row in _rows(result, lead)]
+    drawn = [figure for figure in figures if figure.name.startswith(f"datasets/{findings.name}/{sample}")]
+    return [Table(("Number", "Value", "What it is"), rows, "results"), *drawn]
+
+
+def _origin_notes(origin: Provenance) -> list[Text]:
+    notes: list[Text] = []
+    for place, source in enumerate(origin.sources):
+        address = origin.urls[place] if origin.urls else source.file
+        notes.append([f"Read from {address}, whose SHA-256 is ", Marked(source.sha256, "code")])
+    if origin.seed is not None:
+        notes.append(f"Simulated with seed {origin.seed}. No file was read.")
+    if origin.columns:
+        notes.append(f"Columns: {shorten(', '.join(origin.columns), COLUMN_NAMES_WIDTH)}")
+    settings = json.dumps(origin.settings, ensure_ascii=False)
+    notes.append(["Settings: ", Marked(settings, "code")] if origin.settings else "It was read with the defaults.")
+    return notes
+
+
+def _files(answer: Answer) -> Text:
+    method, labels = METHODS[answer.method], answer.provenance.labels
+    record = link_beside("Record", method.record.format(**labels))
+    table = link_beside("Curves" if answer.method == "spread" else "Result for each row", method.table.format(**labels))
+    return [f"{main_number(answer).name}, {labels['sample']} {labels['variant']} sample: ", joined([record, table])]
+
+
+def dataset_section(findings: Findings, lead: Answer, figures: Sequence[Figure], has_files: bool) -> Section:
+    """`has_files` says whether the page lies among the workflow's results, and so can link to them."""
+    blocks = _sample_blocks(findings, lead.provenance.sample, lead, figures)
+    notes = dict.fromkeys(note for answer in findings.answers for note in answer.provenance.notes)
+    if notes:
+        blocks.append(Notes(list(notes)))
+    blocks += [Paragraph("For your methods section:", "quiet"), Paragraph(methods_paragraph(lead), "quotable")]
+
+    for sample in dict.fromkeys(result.provenance.sample for result in findings.results):
+        if sample != lead.provenance.sample:
+            blocks.append(Fold(SAMPLES[sample], _sample_blocks(findings, sample, lead, figures)))
+    blocks.append(Fold("Source and settings", [Notes(_origin_notes(lead.provenance))]))
+    if has_files:
+        blocks.append(Fold("Files", [Notes([_files(answer) for answer in findings.answers])]))
+    return Section(findings.anchor, findings.name, blocks)

@@ -1,0 +1,85 @@
+"""A paragraph on how an answer was reached, to be pasted into a paper."""
+
+import json
+
+from dimscope.defaults import SAMPLE_SIZE
+from dimscope.provenance import Provenance
+from dimscope.report.answers import Answer
+from dimscope.report.numbers import main_number
+
+# The settings that choose the data and that no other sentence tells of.
+CHOICES = ("member", "transpose", "where", "missing", "answers", "weights")
+DISTANCES = {
+    "euclidean": "Euclidean distance",
+    "precomputed": "the given distances",
+    "graph": "the lengths of shortest paths",
+}
+SIGNAL = (
+    "The estimator sets noise, near-copies and closeness in time aside, and reads the dimension of what remains "
+    "with networks fitted to simulated data of known dimension."
+)
+METHODS = {
+    "estimate": "The estimator reads the dimension between nearest neighbours, where noise counts too.",
+    "spread": "We took the peak, over all scales, of the spread dimension (Dunne, 2023).",
+    "transport": "We took the rank of the optimal-transport tangents between neighbouring rows (Cohen, 2025).",
+    "chart": "We fitted a Koopman chart to the optimal-transport tangents between neighbouring rows (Cohen, 2025).",
+}
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def _cleaning(origin: Provenance) -> list[str]:
+    sentences = []
+    chosen = {key: json.dumps(value, ensure_ascii=False) for key, value in origin.settings.items() if key in CHOICES}
+    if chosen:
+        sentences.append(f"It was read with {', '.join(f'{key}: {value}' for key, value in chosen.items())}.")
+    if origin.dropped_rows:
+        dropped = " and ".join(f"{count:,} {reason}" for reason, count in origin.dropped_rows.items())
+        sentences.append(f"Of {origin.rows_read:,} rows, we dropped {dropped}.")
+    if origin.filled_cells:
+        filled = _counted(origin.filled_cells, "missing value")
+        sentences.append(f"We filled in {filled} by regression on the other columns.")
+    if origin.settings.get("standardise"):
+        sentences.append("Each column was scaled to unit variance.")
+    return sentences
+
+
+def _sampling(answer: Answer) -> str:
+    origin = answer.provenance
+    measured = min(answer.n_points, SAMPLE_SIZE) if answer.method == "estimate" else answer.n_points
+    available = origin.rows_available or answer.n_points
+    noun = "node" if origin.metric == "graph" else "row"
+    if measured == available:
+        rows = f"all {_counted(measured, noun)}"
+    elif origin.sample == "local":
+        rows = f"{measured:,} of the {available:,} {noun}s, from the neighbourhood of a random one"
+    else:
+        rows = f"a random sample of {measured:,} of the {available:,} {noun}s"
+    columns = f", in {_counted(len(origin.columns), 'column')}" if origin.columns else ""
+    distance = DISTANCES.get(origin.metric, f"the {origin.metric} distance")
+    if answer.method in ("transport", "chart"):
+        distance = "the Wasserstein distance"
+    return f"We measured {rows}{columns}, using {distance}."
+
+
+def _result(answer: Answer) -> str:
+    if answer.dimension is None:
+        return "The method gave no answer."
+    noise = f", with {answer.noise_share:.0%} of the variance set aside as noise" if answer.noise_share else ""
+    return f"The result was {main_number(answer).value}{noise}."
+
+
+def methods_paragraph(answer: Answer) -> str:
+    origin = answer.provenance
+    subject = origin.dataset if origin.data == "real" else f"the simulated data set {origin.dataset}"
+    sentences = [
+        f"We estimated the intrinsic dimension of {subject}",
+        f"with dimscope {answer.version} (seed {origin.sample_seed}).",
+        *_cleaning(origin),
+        _sampling(answer),
+        SIGNAL if answer.is_of_signal else METHODS.get(answer.method, f"The method was `{answer.method}`."),
+        _result(answer),
+    ]
+    return " ".join(sentences)

@@ -1,0 +1,45 @@
+"""The top of the page: one line for each data set, with the number to quote."""
+
+from dimscope.report.answers import Answer, Findings
+from dimscope.report.blocks import Block, Fold, Marked, Section, Table, Text, link_within
+from dimscope.report.numbers import main_number, why
+from dimscope.wording import interval_text, rounded
+
+COLUMNS = ("Data set", "Dimension to quote", "Why")
+STAND_IN = Marked("A simulated stand-in, which is no evidence about the real data. ", "bad")
+
+
+def _value(lead: Answer, is_prominent: bool) -> Text:
+    value = rounded(lead.dimension)
+    parts: list[Text] = [Marked(value, "answer") if is_prominent else value]
+    if lead.interval:
+        parts.append(Marked(interval_text(lead.interval, lead.calibrated), "aside"))
+    if is_prominent and not lead.is_of_signal:
+        ceiling = ", near its ceiling" if lead.peak_is_lower_bound else ""
+        parts.append(Marked(main_number(lead).name.lower() + ceiling, "aside"))
+    return parts
+
+
+def _line(findings: Findings, has_section: bool) -> list[Text]:
+    lead = findings.lead
+    if lead is None:
+        reasons = dict.fromkeys(gap.reason for gap in findings.results)
+        return [findings.name, Marked("Not measured", "bad"), " ".join(reasons)]
+    facts = f"{lead.n_points:,} rows"
+    if findings.expected is not None:
+        facts += f", expected {rounded(findings.expected)}"
+    name = link_within(findings.name, findings.anchor) if has_section else findings.name
+    warning = STAND_IN if lead.provenance.data == "stand-in" else ""
+    return [[name, Marked(facts, "aside")], _value(lead, has_section), [warning, why(lead)]]
+
+
+def opening(datasets: list[Findings], families: list[Findings]) -> Section:
+    """The `families` only try out a paper's method, so they are folded away."""
+    blocks: list[Block] = []
+    if datasets:
+        blocks.append(Table(COLUMNS, [_line(each, has_section=True) for each in datasets], "results"))
+    if families:
+        lines = [_line(each, has_section=False) for each in families]
+        table = Table(("Family", "Dimension", "Why"), lines, "results")
+        blocks.append(Fold(f"Simulated families of known dimension ({len(families)})", [table]))
+    return Section("answers", "Answers", blocks)
