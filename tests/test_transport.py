@@ -212,3 +212,9 @@ def test_the_comparison_marks_a_peak_near_its_ceiling_without_bounding_the_dimen
     legend = " ".join(text.get_text() for text in figure.legends[0].texts)
     assert "* the peak is near its ceiling" in legend
     assert "bound" not in legend
+
+
+def test_the_comparison_marks_an_estimate_from_outside_the_calibration():
+    table = pd.DataFrame({"dataset": ["a", "b"], "dimension": [2.5, 2.1], "rough": [True, False]})
+    figure = draw(comparison, table.assign(method="dimscope", n_points=35, truth=2, outcome="right", lower_bound=False))
+    assert [text.get_text() for text in figure.axes[0].texts] == ["2.5†", "2.1"]

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dimscope.plots.style import BLUE, GUIDE, INK, ORANGE, legend_below, page, plain_log
+from dimscope.plots.style import BLUE, GREEN, GUIDE, INK, ORANGE, legend_below, page, plain_log
 
 EIGENVALUES_SHOWN = 12
 
@@ -13,18 +13,20 @@ def _peaks(axes: Axes, rows: pd.DataFrame, line: str = "-") -> None:
     rows = rows.sort_values("x")
     near_ceiling = rows["lower_bound"].astype(bool)
     axes.plot(rows["x"], rows["y"], ls=line, color=BLUE)
-    axes.plot("x", "y", "o", data=rows[~near_ceiling], color=BLUE, label="smoothed peak")
-    axes.plot("x", "y", "^", data=rows[near_ceiling], color=BLUE, ms=5, label="the same, near the ceiling")
+    if not near_ceiling.all():
+        axes.plot("x", "y", "o", data=rows[~near_ceiling], color=BLUE, label="smoothed peak")
+    if near_ceiling.any():
+        axes.plot("x", "y", "^", data=rows[near_ceiling], color=BLUE, ms=5, label="smoothed peak, near the ceiling")
     axes.plot(rows["x"], rows["ceiling"], label="ceiling", **GUIDE)
     axes.set(ylabel="peak of $G$", ylim=(0, 1.08 * rows["ceiling"].max()))
 
 
 def _models(axes: Axes, models: pd.DataFrame, own_peak: float, shuffled_peak: float) -> None:
     _peaks(axes, models)
-    axes.axline((0, 0), slope=1, color=INK, lw=0.8, label="truth")
-    axes.axhline(own_peak, color=BLUE, lw=0.9, ls="--", label="the data")
+    axes.axline((0, 0), slope=1, color=INK, lw=0.8, label="true dimension")
+    axes.axhline(own_peak, color=GREEN, lw=1.1, ls="-.", label="peak of the data")
     axes.axhline(shuffled_peak, color=ORANGE, lw=1.1, ls="--", label="shuffled columns")
-    axes.set(title="Models of known dimension", xlabel="factors in the model", xticks=models["x"])
+    axes.set(title="Models of known dimension", xlabel="factors in the model", xticks=models["x"], xlim=(0, None))
 
 
 def _samples(axes: Axes, draws: pd.DataFrame) -> None:
@@ -58,5 +60,5 @@ def controls(table: pd.DataFrame) -> Figure:
         _models(panels["m"], rows["model"], first["y"], rows["shuffled"]["y"].item())
         _samples(panels["s"], pd.concat([rows["global"], rows["local"]]))
         _eigenvalues(panels["e"], rows["eigenvalue"], rows["chance"])
-    legend_below(figure, panels.values(), 4)
+    legend_below(figure, panels.values(), 3)
     return figure

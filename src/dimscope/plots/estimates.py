@@ -9,7 +9,8 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from dimscope.plots.spread import draw_growth
-from dimscope.plots.style import BLUE, COLOURS, GREEN, GREY, ORANGE, legend_below, page, plain_log
+from dimscope.plots.style import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, legend_below, page, plain_log
+from dimscope.wording import with_interval
 
 SERIES = {"as given": BLUE, "signal": GREEN}
 # The panels of the benchmark, by suite and part.
@@ -24,17 +25,19 @@ PANELS = {
 
 
 def _draw_answer(axes: Axes, answer: pd.Series, chosen: pd.DataFrame) -> None:
-    kind = "95% interval" if answer["calibrated"] else "rough range"
-    label = f"answer: {answer['dimension']:.3g} ({kind} {answer['low']:.3g} to {answer['high']:.3g})"
-    axes.axhline(answer["dimension"], color="black", lw=0.9, label=label)
+    dimension = answer["dimension"]
+    shown = with_interval(dimension, (answer["low"], answer["high"]), bool(answer["calibrated"]))
+    axes.axhline(dimension, color=INK, lw=0.9, zorder=1.9, label=f"answer: {shown}")
     if len(chosen):
         ends = chosen["radius"].min() / 1.04, chosen["radius"].max() * 1.04
-        axes.axvspan(*ends, color=GREY, alpha=0.15, lw=0, zorder=0, label="scales at which it holds")
+        axes.plot(ends, [dimension] * 2, color=INK, alpha=0.25, lw=7, zorder=1.8, label="scales at which it holds")
 
 
 def _draw_steps(axes: Axes, steps: pd.DataFrame, label: str, colour: str) -> None:
-    axes.fill_between(steps["radius"], steps["low"], steps["high"], color=colour, alpha=0.18, lw=0)
+    axes.fill_between(steps["radius"], steps["low"], steps["high"], color=colour, alpha=0.15, lw=0)
     axes.plot(steps["radius"], steps["dimension"], "o-", color=colour, label=label)
+    rough = steps[steps["calibrated"].eq(False)]
+    axes.plot(rough["radius"], rough["dimension"], "o", color=colour, markerfacecolor="white")
 
 
 def _draw_scales(axes: Axes, table: pd.DataFrame) -> None:
@@ -45,29 +48,36 @@ def _draw_scales(axes: Axes, table: pd.DataFrame) -> None:
     smoothed = table.query("variant == 'smoothed' and part == 'estimate' and series == 'as given'")
     if len(smoothed):
         _draw_steps(axes, smoothed, "the smoothed data", ORANGE)
+    drawn = pd.concat([steps, smoothed])
+    if drawn["calibrated"].eq(False).any():
+        axes.plot([], [], "o", color=GREY, markerfacecolor="white", label="a rough reading")
     _draw_answer(axes, raw[raw["part"] == "answer"].iloc[0], steps[steps["chosen"].eq(True)])
+
     axes.set(title="Dimension, as the data are thinned", xlabel="distance to the 10th neighbour", ylabel="dimension")
-    drawn = table[table["part"] == "estimate"]
-    if len(drawn) and drawn["dimension"].max() > 5 * drawn["dimension"].min() > 0:
+    if drawn["high"].max() > 5 * drawn["dimension"].min() > 0:
         plain_log(axes, "y")
     else:
         axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
-    if drawn["radius"].max() > 10 * drawn["radius"].min():
+    if drawn["radius"].max() > 5 * drawn["radius"].min():
         plain_log(axes, "x")
 
 
 def scale(table: pd.DataFrame) -> Figure:
     first = table.iloc[0]
     title = f"{first['dataset']}, {first['sample']} sample: dimension" if first["dataset"] else "Dimension"
-    figure = page(f"{title} against scale", 3.4)
+    figure = page(f"{title} against scale", 3.6)
     curves = table[table["part"] == "curve"]
     panels = figure.subplots(1, 1 + bool(len(curves)), squeeze=False)[0]
     _draw_scales(panels[0], table)
-    if len(curves):
-        draw_growth(panels[1], curves)
-        panels[1].set(xscale="log", title="Spread dimension", ylabel="$G(t)$")
-        panels[1].set_xlabel("scale $t$ (large $t$ sees fine detail)")
-    legend_below(figure, panels, 2)
+    if curves.empty:
+        legend_below(figure, panels, 3)
+        return figure
+    draw_growth(panels[1], curves)
+    panels[1].set(xscale="log", title="Spread dimension (Dunne)", ylabel="$G(t)$")
+    panels[1].set_xlabel("scale $t$ (large $t$ sees fine detail)")
+    # The panels use the same colours for different things, so each has its own legend.
+    for axes in panels:
+        axes.legend(loc="upper left", bbox_to_anchor=(0, -0.22), borderaxespad=0)
     return figure
 
 

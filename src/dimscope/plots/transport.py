@@ -17,6 +17,7 @@ from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from dimscope.plots.style import BLUE, GREEN, GREY, INK, ORANGE, legend_below, literal, page
 
 OUTCOMES = {"right": "#9FD0EE", "no answer": "#E4E4E4", "wrong": "#F4B183", "unknown": "#FFFFFF"}
+MARKS = {"lower_bound": "*", "rough": "†"}  # by the column that asks for each
 
 
 def _items(table: pd.DataFrame, part: str) -> list[pd.DataFrame]:
@@ -148,12 +149,14 @@ def comparison(table: pd.DataFrame) -> Figure:
         x, y = methods.index(cell["method"]), datasets.index(cell["dataset"])
         axes.add_patch(Rectangle((x - 0.48, y - 0.44), 0.96, 0.88, color=OUTCOMES[cell["outcome"]], lw=0))
         text = "–" if np.isnan(cell["dimension"]) else f"{cell['dimension']:.3g}"
-        axes.text(x, y, f"{text}*" if cell["lower_bound"] else text, ha="center", va="center")
+        text += "".join(mark for column, mark in MARKS.items() if cell.get(column))
+        weight = "bold" if cell["outcome"] == "right" else "normal"  # the two colours are one grey in print
+        axes.text(x, y, text, ha="center", va="center", weight=weight)
     labels = [_dataset_label(row) for _, row in table.drop_duplicates("dataset").iterrows()]
     axes.set_xticks(range(len(methods)), methods)
     axes.set_yticks(range(len(datasets)), labels)
     axes.set(xlim=(-0.5, len(methods) - 0.5), ylim=(len(datasets) - 0.5, -0.5), frame_on=False)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    footnote = Line2D([], [], ls="", label="* the peak is near its ceiling")
-    _outcome_legend(figure, "rounds to the truth", footnote)
+    footnote = Line2D([], [], ls="", label="* the peak is near its ceiling   † rough")
+    _outcome_legend(figure, "rounds to the truth (bold)", footnote)
     return figure
