@@ -37,7 +37,7 @@ def assert_the_papers_page_is_short_and_true(workflow):
     assert not claims.query("kind != 'claim'")["verdict"].str.contains("reproduced").any()
     assert all((workflow.results / f"figures/{name}.png").exists() for name in claims["figure"].dropna())
     with opened(workflow.results / "report.html") as page:
-        assert page.evaluate("document.body.scrollHeight") < 8000
+        assert page.evaluate("document.body.scrollHeight") < 8000  # pixels; ten screens
         assert_readable(page)
         assert page.locator(".claims tbody tr").count() == len(claims)
         assert "sha256" not in page.inner_text("body").lower().replace("-", "")  # a stand-in reads no file

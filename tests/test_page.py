@@ -78,6 +78,13 @@ def test_a_number_that_takes_the_place_of_a_failed_estimate_is_named(text_of):
     assert "not measured Failed: no memory." in text_of(page, "data/a")
 
 
+def test_a_number_of_smoothed_data_is_never_the_one_to_quote(text_of):
+    smoothed = answer(replace(ORIGIN, variant="smoothed", k=15))
+    opening = text_of(Page([Gap(ORIGIN, "estimate", "Failed: no memory."), smoothed]), "answers")
+    assert "Not measured Failed: no memory." in opening
+    assert "5.83" not in opening
+
+
 def test_the_methods_paragraph_tells_what_was_done_to_the_rows():
     origin = replace(
         ORIGIN,
@@ -112,7 +119,7 @@ def test_the_papers_claims_stand_apart_from_ours_with_failures_first_and_figures
 
     verdicts, dunne, cohen = (text_of(page, name) for name in ("verdicts", "paper/spread", "paper/transport"))
     assert "Dunne's claims 3 tested not reproduced (1) , reproduced (2)" in verdicts
-    assert "Our checks beyond Dunne 1 tested fails (1)" in verdicts
+    assert "Our checks on Dunne 1 tested fails (1)" in verdicts
     assert "The paper never made that claim." in verdicts
     assert re.findall(r"His \w+|Our control", dunne) == ["His third", "His first", "His second"]
     assert "Dunne, Figure 4: The survey, global sample. reproduced (1)" in dunne

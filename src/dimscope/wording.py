@@ -13,6 +13,10 @@ class Number:
     meaning: str
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def rounded(value: float | None) -> str:
     if value is None or isnan(value):
         return "no answer"

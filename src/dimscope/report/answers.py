@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dimscope.defaults import SAMPLE_SIZE
 from dimscope.io.records import read_record
 from dimscope.measure.measurement import Measurement
 from dimscope.provenance import Provenance
+from dimscope.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,21 @@ class Answer(Measurement):
         """The estimate of release 0.1 was of the finest scale."""
         return self.method == "estimate" and self.fine_dimension is not None
 
+    @property
+    def n_used(self) -> int:
+        """The estimate thins a larger sample itself."""
+        return min(self.n_points, SAMPLE_SIZE) if self.is_of_signal else self.n_points
+
+    @property
+    def n_available(self) -> int:
+        return self.provenance.rows_available or self.n_points
+
+    @property
+    def rows_used(self) -> str:
+        """Such as "all 700 rows" or "16,000 of the 19,718 rows"."""
+        rows = counted(self.n_available, "node" if self.provenance.metric == "graph" else "row")
+        return f"all {rows}" if self.n_used == self.n_available else f"{self.n_used:,} of the {rows}"
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -37,7 +54,6 @@ class Gap:
 def _unfitness_to_quote(answer: Answer) -> tuple[bool, ...]:
     """The first of these that differs decides."""
     return (
-        answer.provenance.variant != "raw",
         answer.dimension is None,
         answer.method != "estimate",
         answer.method == "spread",
@@ -59,8 +75,9 @@ class Findings:
 
     @property
     def lead(self) -> Answer | None:
-        """The answer to quote."""
-        return min(self.answers, key=_unfitness_to_quote, default=None)
+        """The answer to quote. One on smoothed data never is."""
+        raw = [answer for answer in self.answers if answer.provenance.variant == "raw"]
+        return min(raw, key=_unfitness_to_quote, default=None)
 
     @property
     def anchor(self) -> str:

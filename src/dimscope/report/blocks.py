@@ -12,7 +12,7 @@ class Marked:
     """Text with a look of its own. An aside starts a new line."""
 
     text: str
-    look: Literal["answer", "aside", "quiet", "bad", "good", "neutral", "code"]
+    look: Literal["answer", "aside", "bad", "good", "neutral", "code"]
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class Fold:
 
     summary: str
     blocks: Sequence["Block"]
+    is_printed: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-# The caption of each kind of plot, in results/report.html and in Snakemake's own report.
+# The caption of each kind of plot, in the page and in Snakemake's own report.
 spread.circle: >-
   The spread dimension G and the ratio F of evenly spaced points on a circle, under arc length, beside the
   exact curves. More points give a longer plateau at 1.
@@ -9,22 +9,25 @@ spread.profile: >-
 spread.examples: The first images of the sample (above), and the same after smoothing (below).
 estimates.scale: >-
   Thinning the data moves neighbours apart, so from left to right the dimension is read on ever coarser scales,
-  each with its 95% band. Where noise, near-copies or the order in time were set aside, a second curve shows the
-  signal that is left. The spread dimension, where it is drawn, looks at all scales but cannot pass its ceiling.
+  each with its 95% band, or a rough range at a hollow point.
+  Where noise, near-copies or the order in time were set aside, a second curve shows the signal that is left.
+  The spread dimension, where it is drawn, looks at all scales but cannot pass its ceiling.
 controls.controls: >-
   How the smoothed peak moves when one choice is changed, and what data of known dimension give under the
   same treatment.
 estimates.benchmark: Mean percentage error of each estimator. The table beside it has the times and every part of every suite.
 transport.surface: >-
   Fifteen of the Gaussians along their three principal axes. At two of them: the transport curves to five
-  neighbours, the velocities of those curves, and the plane that the velocities span.
-transport.steps: Curves, tangents, singular values and coordinates, each computed from the 35 Gaussians.
+  neighbours, the velocities of those curves, and the plane that the velocities span. The paper's figure is a sketch.
+transport.steps: >-
+  Curves, tangents, singular values and coordinates, each computed from the 35 Gaussians. The paper's figure is a
+  flowchart.
 transport.data: The paper's signals, each scaled to unit mass.
 transport.spectra: Singular values of the unit vectors to six neighbours, one line for each signal.
 transport.sweeps: The outcome of repeated runs of the rank rule. The true dimension is 2.
 transport.comparison: >-
   The methods of both papers, dimscope's own estimate, and three estimators of scikit-dimension. All but
-  transport work on the raw samples or pixels.
+  transport work on the raw samples or pixels. A rough estimate lies outside dimscope's calibration.
 koopman.charts: >-
   The paper's loss fixes coordinates only up to a distortion, and only at the training signals. The improved
   loss adds barycentres and isometry, and so recovers the rectangle of means and widths.

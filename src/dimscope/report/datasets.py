@@ -76,5 +76,5 @@ def dataset_section(findings: Findings, lead: Answer, figures: Sequence[Figure],
             blocks.append(Fold(SAMPLES[sample], _sample_blocks(findings, sample, lead, figures)))
     blocks.append(Fold("Source and settings", [Notes(_origin_notes(lead.provenance))]))
     if has_files:
-        blocks.append(Fold("Files", [Notes([_files(answer) for answer in findings.answers])]))
+        blocks.append(Fold("Files", [Notes([_files(answer) for answer in findings.answers])], is_printed=False))
     return Section(findings.anchor, findings.name, blocks)

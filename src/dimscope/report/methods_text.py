@@ -2,10 +2,10 @@
 
 import json
 
-from dimscope.defaults import SAMPLE_SIZE
 from dimscope.provenance import Provenance
 from dimscope.report.answers import Answer
 from dimscope.report.numbers import main_number
+from dimscope.wording import counted
 
 # The settings that choose the data and that no other sentence tells of.
 CHOICES = ("member", "transpose", "where", "missing", "answers", "weights")
@@ -26,10 +26,6 @@ METHODS = {
 }
 
 
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def _cleaning(origin: Provenance) -> list[str]:
     sentences = []
     chosen = {key: json.dumps(value, ensure_ascii=False) for key, value in origin.settings.items() if key in CHOICES}
@@ -39,7 +35,7 @@ def _cleaning(origin: Provenance) -> list[str]:
         dropped = " and ".join(f"{count:,} {reason}" for reason, count in origin.dropped_rows.items())
         sentences.append(f"Of {origin.rows_read:,} rows, we dropped {dropped}.")
     if origin.filled_cells:
-        filled = _counted(origin.filled_cells, "missing value")
+        filled = counted(origin.filled_cells, "missing value")
         sentences.append(f"We filled in {filled} by regression on the other columns.")
     if origin.settings.get("standardise"):
         sentences.append("Each column was scaled to unit variance.")
@@ -48,16 +44,10 @@ def _cleaning(origin: Provenance) -> list[str]:
 
 def _sampling(answer: Answer) -> str:
     origin = answer.provenance
-    measured = min(answer.n_points, SAMPLE_SIZE) if answer.method == "estimate" else answer.n_points
-    available = origin.rows_available or answer.n_points
-    noun = "node" if origin.metric == "graph" else "row"
-    if measured == available:
-        rows = f"all {_counted(measured, noun)}"
-    elif origin.sample == "local":
-        rows = f"{measured:,} of the {available:,} {noun}s, from the neighbourhood of a random one"
-    else:
-        rows = f"a random sample of {measured:,} of the {available:,} {noun}s"
-    columns = f", in {_counted(len(origin.columns), 'column')}" if origin.columns else ""
+    rows = answer.rows_used
+    if answer.n_used < answer.n_available:
+        rows += ", around one drawn at random" if origin.sample == "local" else ", drawn at random"
+    columns = f", in {counted(len(origin.columns), 'column')}" if origin.columns else ""
     distance = DISTANCES.get(origin.metric, f"the {origin.metric} distance")
     if answer.method in ("transport", "chart"):
         distance = "the Wasserstein distance"

@@ -1,6 +1,6 @@
 """The top of the page: one line for each data set, with the number to quote."""
 
-from dimscope.report.answers import Answer, Findings
+from dimscope.report.answers import Answer, Findings, Gap
 from dimscope.report.blocks import Block, Fold, Marked, Section, Table, Text, link_within
 from dimscope.report.numbers import main_number, why
 from dimscope.wording import interval_text, rounded
@@ -23,9 +23,9 @@ def _value(lead: Answer, is_prominent: bool) -> Text:
 def _line(findings: Findings, has_section: bool) -> list[Text]:
     lead = findings.lead
     if lead is None:
-        reasons = dict.fromkeys(gap.reason for gap in findings.results)
+        reasons = dict.fromkeys(gap.reason for gap in findings.results if isinstance(gap, Gap))
         return [findings.name, Marked("Not measured", "bad"), " ".join(reasons)]
-    facts = f"{lead.n_points:,} rows"
+    facts = lead.rows_used + (", local sample" if lead.provenance.sample == "local" else "")
     if findings.expected is not None:
         facts += f", expected {rounded(findings.expected)}"
     name = link_within(findings.name, findings.anchor) if has_section else findings.name

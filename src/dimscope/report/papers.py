@@ -18,10 +18,6 @@ class Paper:
     figures: dict[str, str]  # the title of each by its name in the folder; `figure3` redraws the paper's Figure 3
 
     @property
-    def name(self) -> str:
-        return f"{self.author} ({self.year})"
-
-    @property
     def citation(self) -> Text:
         link = Link(f"arXiv:{self.arxiv}", f"https://arxiv.org/abs/{self.arxiv}")
         return [f"{self.author}, {self.initial} ({self.year}). {self.title}. ", link, "."]

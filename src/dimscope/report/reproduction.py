@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from dimscope.report.blocks import Block, Figure, Gallery, Link, Paragraph, Section, Table, Text, link_within
+from dimscope.report.blocks import Figure, Gallery, Link, Paragraph, Section, Table, Text, link_within
 from dimscope.report.papers import PAPERS, Paper
 from dimscope.report.verdicts import claim_tables, definitions, tally
 from dimscope.studies.claims import Claim, Kind
 
 OURS = (
     "Neither author made these claims. They are our controls on Dunne's method, our improved loss for Cohen's "
-    "chart, and trials of his steps on data that the paper does not have."
+    "chart, and trials of his steps beyond the paper's one example."
 )
 TOLERANCES = "Where a paper gives no number, the expected value is our reading of its words."
 
@@ -30,7 +30,7 @@ class Study:
 
     @property
     def title(self) -> str:
-        return f"Our checks beyond {self.paper.author}" if self.is_ours else f"{self.paper.author}'s claims"
+        return f"Our checks on {self.paper.author}" if self.is_ours else f"{self.paper.author}'s claims"
 
 
 def _number_in_paper(name: str) -> str | None:
@@ -68,10 +68,11 @@ def verdicts_section(studies: list[Study]) -> Section:
     rows: list[list[Text]] = [
         [link_within(study.title, study.anchor), f"{len(study.claims)} tested", tally(study.claims)]
         for study in studies
+        if study.claims
     ]
     claims = [claim for study in studies for claim in study.claims]
-    blocks = [Table(("Of", "Count", "Verdicts"), rows, "results"), definitions(claims), Paragraph(TOLERANCES, "quiet")]
-    return Section("verdicts", "Verdicts", blocks)
+    counts = Table(("What", "How many", "Verdicts"), rows, "results")
+    return Section("verdicts", "Verdicts", [counts, definitions(claims), Paragraph(TOLERANCES, "quiet")])
 
 
 def _figure_link(figure: Figure) -> Link:
@@ -83,11 +84,14 @@ def study_sections(studies: list[Study]) -> list[Section]:
     links = {figure.name: _figure_link(figure) for study in studies for figure in study.figures}
     sections, ours = [], []
     for study in studies:
-        blocks: list[Block] = [*claim_tables(study.claims, links), Gallery(study.figures)]
+        blocks = claim_tables(study.claims, links)
+        if study.figures:
+            blocks.append(Gallery(study.figures))
         if study.is_ours:
-            ours.append(Section(study.anchor, f"Beyond {study.paper.author}", blocks))
+            ours.append(Section(study.anchor, study.title, blocks))
         else:
-            sections.append(Section(study.anchor, study.title, [Paragraph(study.paper.citation, "quiet"), *blocks]))
+            citation = Paragraph(study.paper.citation, "quiet")
+            sections.append(Section(study.anchor, f"{study.paper.author}'s paper", [citation, *blocks]))
     if ours:
         sections.append(Section("checks", "Our own checks", [Paragraph(OURS, "quiet"), *ours]))
     return sections

@@ -17,7 +17,7 @@ MEANINGS = {
 }
 MISSED = (Verdict.NOT_REPRODUCED, Verdict.FAILS, Verdict.STAND_IN_DIFFERS)
 MET = (Verdict.STAND_IN_AGREES, Verdict.HOLDS, Verdict.REPRODUCED)
-COLUMNS = ("Verdict", "What was tested", "Expected", "Measured")
+COLUMNS = ("Verdict", "What was tested", "Data", "Expected", "Measured")
 
 
 def _marked(verdict: str, suffix: str = "") -> Marked:
@@ -49,10 +49,9 @@ def definitions(claims: Sequence[Claim]) -> Notes:
 def _table(claims: Sequence[Claim], figures: Mapping[str, Link]) -> Table:
     rows: list[list[Text]] = []
     for claim in _worst_first(claims):
-        evidence: list[Text] = [Marked(f"{claim.dataset} ({claim.data})", "quiet")]
-        if claim.figure in figures:
-            evidence.append(figures[claim.figure])
-        rows.append([_marked(claim.verdict), joined([claim.claim, *evidence]), claim.expected, claim.measured])
+        tested = joined([claim.claim, figures[claim.figure]]) if claim.figure in figures else claim.claim
+        data = f"{claim.dataset} (simulated)" if claim.data == "synthetic" else claim.dataset
+        rows.append([_marked(claim.verdict), tested, data, claim.expected, claim.measured])
     return Table(COLUMNS, rows, "claims")
 
 

@@ -142,7 +142,7 @@ def _model_claims(rows: list[Row]) -> list[Claim]:
     origin = synthetic("factor-model")
     claims = []
     for model in sorted(_select(rows, "model"), key=lambda row: row.x or 0):
-        text = f"Control: smoothed peak of a {model.x}-factor model at the same n and k"
+        text = f"Control: smoothed peak of a model with {model.x} factors, at the same n and k"
         holds = round(model.y) == model.x
         claims.append(claim(SURVEY, text, origin, f"{model.x} when rounded", _range_of_peaks([model]), holds))
     return claims

@@ -168,7 +168,7 @@ def _claims_beyond_paper(seed: int) -> list[Claim]:
     topic = Topic(TRANSPORT, "transport/sweeps", Kind.EXTENSION)
     claims = [dimension_claim(topic, "Beyond the paper: dimension at 1% noise", GAUSSIANS, DIMENSION, found)]
 
-    text = f"Beyond the paper: dimension of {UNSEEN_ROWS} from a family that the rule was not tuned on"
+    text = f"Beyond the paper: dimension from {UNSEEN_ROWS} rows of a family that the rule was not tuned on"
     for name, family in UNSEEN.items():
         found = _dimension(family.draw(rng, UNSEEN_ROWS))
         claims.append(
