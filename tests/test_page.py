@@ -78,6 +78,12 @@ def test_a_number_that_takes_the_place_of_a_failed_estimate_is_named(text_of):
     assert "not measured Failed: no memory." in text_of(page, "data/a")
 
 
+@pytest.mark.parametrize("is_near", [True, False])
+def test_a_peak_near_its_ceiling_is_not_offered_for_quoting(text_of, is_near):
+    page = Page([answer(method="spread", peak_is_lower_bound=is_near)])
+    assert ("Do not quote" in text_of(page, "answers")) == is_near
+
+
 def test_a_number_of_smoothed_data_is_never_the_one_to_quote(text_of):
     smoothed = answer(replace(ORIGIN, variant="smoothed", k=15))
     opening = text_of(Page([Gap(ORIGIN, "estimate", "Failed: no memory."), smoothed]), "answers")

@@ -7,6 +7,7 @@ from dimscope.wording import interval_text, rounded
 
 COLUMNS = ("Data set", "Dimension to quote", "Why")
 STAND_IN = Marked("A simulated stand-in, which is no evidence about the real data. ", "bad")
+NEAR_CEILING = Marked("Do not quote this peak; use the method `estimate`. ", "bad")
 
 
 def _value(lead: Answer, is_prominent: bool) -> Text:
@@ -29,8 +30,11 @@ def _line(findings: Findings, has_section: bool) -> list[Text]:
     if findings.expected is not None:
         facts += f", expected {rounded(findings.expected)}"
     name = link_within(findings.name, findings.anchor) if has_section else findings.name
-    warning = STAND_IN if lead.provenance.data == "stand-in" else ""
-    return [[name, Marked(facts, "aside")], _value(lead, has_section), [warning, why(lead)]]
+    warnings = [
+        STAND_IN if lead.provenance.data == "stand-in" else "",
+        NEAR_CEILING if lead.peak_is_lower_bound else "",
+    ]
+    return [[name, Marked(facts, "aside")], _value(lead, has_section), [*warnings, why(lead)]]
 
 
 def opening(datasets: list[Findings], families: list[Findings]) -> Section:
