@@ -18,6 +18,8 @@ with running() as job:
 
     write_record(outcome.measurement, job.output("record"))
     write_table(outcome.table(), job.output("table"))
+    if outcome.view:
+        write_table(outcome.view(), job.output("view"))
     if outcome.model is not None:
         outcome.model.save(job.output("model"))
     elif method.model:

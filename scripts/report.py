@@ -3,6 +3,7 @@ from pathlib import Path
 from _job import running
 
 from dimscope.report.answers import read_answer
+from dimscope.report.comparisons import read_comparison
 from dimscope.report.figures import stored_figure
 from dimscope.report.page import Page, read_claims
 
@@ -13,5 +14,6 @@ with running() as job:
         families=job.params.families,
         claims=read_claims(Path(job.input.claims)),
         figures=[stored_figure(name, caption, job.output().parent) for name, caption in job.params.captions.items()],
+        comparisons=list(map(read_comparison, job.input.comparisons)),
     )
     page.write(job.output())

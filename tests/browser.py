@@ -54,6 +54,7 @@ def _assert_links_resolve(page):
 def downloads(page):
     """The content of each file that the page holds, by its name."""
     files = {}
+    page.evaluate(OPEN_FOLDS)
     for link in page.locator("a[download]").all():
         with page.expect_download() as started:
             link.click()

@@ -155,9 +155,9 @@ def test_the_command_writes_one_file_that_holds_its_figure_and_table(tmp_path, r
     with opened(report) as page:
         assert page.inner_text(".answer") == printed
         assert_readable(page)
-        assert page.locator("img").count() == 1
+        assert page.locator("img").count() == 2
         assert f"Columns: {MARKUP}" in page.inner_text("body")
-        files = {name.rpartition(".")[2]: content for name, content in downloads(page).items()}
+        files = {name.rpartition(".")[2]: content for name, content in downloads(page).items() if "scale" in name}
     assert files["pdf"].startswith(b"%PDF")
     drawn = pd.read_csv(io.BytesIO(files["tsv"]), sep="\t").query("part == 'answer'")
     assert drawn["dimension"].item() == pytest.approx(float(printed), abs=0.005)
@@ -182,3 +182,21 @@ def test_a_single_point_has_a_page(tmp_path, metric):
     np.save(tmp_path / "a.npy", np.zeros((1, 1)))
     main(["estimate", str(tmp_path / "a.npy"), "--metric", metric, "--report", str(tmp_path / "a.html")])
     assert "The result was 0 " in (tmp_path / "a.html").read_text()
+
+
+def test_the_page_of_a_comparison_and_that_of_a_mix(tmp_path, rng):
+    points = np.vstack([np.pad(rng.uniform(size=(300, d)), ((0, 0), (0, 8 - d))) + 3 * d for d in (2, 8)])
+    table = pd.DataFrame(points).add_prefix("x").assign(kind=np.repeat([MARKUP, "$solid$ " + "long" * 30], 300))
+    table.to_csv(tmp_path / "mix.csv", index=False)
+    main(["compare", str(tmp_path / "mix.csv"), "--by", "kind", "--report", str(tmp_path / "groups.html")])
+    with opened(tmp_path / "groups.html") as page:
+        assert "1 of 1 pair differ" in page.inner_text("#answers")
+        assert MARKUP in page.inner_text("body")
+        assert_readable(page)
+
+    outputs = ["--report", str(tmp_path / "parts.html"), "--rows", str(tmp_path / "rows.tsv")]
+    main(["estimate", str(tmp_path / "mix.csv"), *outputs])
+    assert list(pd.read_csv(tmp_path / "rows.tsv", sep="\t")["part"]) == [0] * 300 + [1] * 300
+    with opened(tmp_path / "parts.html") as page:
+        assert "2 parts" in page.inner_text("#answers")
+        assert_readable(page)

@@ -86,7 +86,9 @@ def test_the_chart_gives_its_coordinates_and_signals():
 def test_the_config_means_the_same():
     config = yaml.safe_load((RELEASE / "shipped-config.yaml").read_text())
     update_config(config, yaml.safe_load((RELEASE / "config.yaml").read_text()))
-    assert_holds(validated(config), json.loads((RELEASE / "validated.json").read_text()))
+    meant = json.loads((RELEASE / "validated.json").read_text())
+    # The config does not set this key, whose default is the size of the calibration that ships.
+    assert_holds(validated(config), meant | {"calibration_clouds": 40_000})
 
 
 def release_folder(tmp_path, date):

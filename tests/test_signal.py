@@ -57,6 +57,13 @@ def test_noise_does_not_count(rng, name):
     assert fitted.fine_dimension_ > 3 * truth
 
 
+def test_answers_and_counts_keep_their_kind_when_gaps_are_filled_with_means(rng):
+    for whole in (survey.simulate(rng, 1000), rng.poisson(shapes.place_rates(rng, 800, 2, 60))):
+        filled = np.where(rng.random(whole.shape) < 0.02, whole.mean(axis=0), whole)
+        plain, found = (fit(each)._found.evidence.floor.noise.columns for each in (whole, filled))
+        assert (found.levels, found.are_counts) == (pytest.approx(plain.levels, rel=0.2), plain.are_counts)
+
+
 def test_counts_in_another_unit_and_offset_give_the_same_answer(rng):
     counts = rng.poisson(shapes.place_rates(rng, 800, 2, 60))
     plain, moved = fit(counts), fit(0.1 * counts + 7)

@@ -124,7 +124,7 @@ def sample_folder(method):
 
 
 def method_outputs(method):
-    paths = {"record": method.record, "table": method.table, "model": method.model}
+    paths = {"record": method.record, "table": method.table, "model": method.model, "view": method.view}
     return {name: f"results/{path}" for name, path in paths.items() if path}
 
 

@@ -4,7 +4,9 @@ import os
 import shlex
 
 import failures
+from dimscope.provenance import Provenance
 from dimscope.report.answers import Gap, read_answer
+from dimscope.report.comparisons import read_comparison
 from dimscope.report.figures import stored_figure
 from dimscope.report.page import Page, read_claims
 from dimscope.report.summary import write_summary
@@ -33,6 +35,13 @@ def write_unfinished_answers(failed):
             results.append(read_answer(path))
         else:
             results.append(Gap(task.provenance, task.method, failures.reason_for_lack_of(path, failed)))
+    comparisons = []
+    for path, entry in COMPARISONS.items():
+        if path in current:
+            comparisons.append(read_comparison(path))
+        else:
+            origin = Provenance(dataset=entry.name, data=entry.data)
+            results.append(Gap(origin, "compare", failures.reason_for_lack_of(path, failed)))
     drawn = {name: plot for name, plot in FIGURES.items() if png_of(name) in current}
     page = Page(
         results=results,
@@ -40,10 +49,11 @@ def write_unfinished_answers(failed):
         families=FAMILY_NAMES,
         claims=[claim for path in CLAIMS if path in current for claim in read_claims(Path(path))],
         figures=[stored_figure(name, caption_of(plot), Path(PAGE).parent) for name, plot in drawn.items()],
+        comparisons=comparisons,
         failures=failures.sentences(failed) or ["The run was interrupted."],
     )
     failures.note_failure(failed)
-    write_summary(results, EXPECTED, failures.draft_of(Path(SUMMARY)))
+    write_summary(results, EXPECTED, failures.draft_of(Path(SUMMARY)), comparisons)
     failures.publish_as_unfinished(Path(SUMMARY))
     page.write(failures.draft_of(Path(PAGE)))
     failures.publish_as_unfinished(Path(PAGE))

@@ -5,6 +5,7 @@ for entry in ENTRIES.values():
         stem = f"datasets/{entry.name}/{sample}"
         if "estimate" in entry.measuring.methods:
             FIGURES[f"{stem}-scale"] = "estimates.scale"
+            FIGURES[f"{stem}-raw-pointwise"] = "estimates.pointwise_map"
         elif "spread" in entry.measuring.methods:
             FIGURES[stem] = "spread.profile"
     for task in entry.tasks:

@@ -53,6 +53,7 @@ rule claims:
 rule summary:
     input:
         records=list(RECORDS),
+        comparisons=list(COMPARISONS),
         steps=steps_before_measuring,
         failure=last_failure(),
     output:
@@ -77,6 +78,7 @@ rule report_page:
         claims=CLAIM_TABLE,
         summary=SUMMARY,
         records=list(RECORDS),
+        comparisons=list(COMPARISONS),
         figures=[png_of(name) for name in FIGURES],
         linked=expand("results/figures/{name}.{suffix}", name=FIGURES, suffix=["tsv", "pdf"]),
         steps=steps_before_measuring,

@@ -7,7 +7,17 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dimscope.cli.options import PLOT_SUFFIXES, add_shared, check_output, load_file, naming, reading_keys, shown
+from dimscope.cli.options import (
+    PLOT_SUFFIXES,
+    REPORT_SUFFIXES,
+    add_report,
+    add_shared,
+    check_output,
+    load_file,
+    naming,
+    reading_keys,
+    shown,
+)
 from dimscope.io.sources import is_url
 
 if TYPE_CHECKING:
@@ -29,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--window", type=int, metavar="ROWS", help="compare windows of this many consecutive rows")
     parser.add_argument("--size", type=int, metavar="ROWS", help="compare at this size, and leave smaller groups out")
     add_shared(parser, "the groups and their differences")
+    add_report(parser)
 
 
 def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
@@ -65,10 +76,15 @@ def run(options: argparse.Namespace) -> None:
     from dimscope.measure.comparison import compare_groups, record_of
 
     check_output("--plot", options.plot, PLOT_SUFFIXES)
+    check_output("--report", options.report, REPORT_SUFFIXES)
     seed = as_count(options.seed, "--seed", 0)
     comparison = compare_groups(_groups(options), options.size, seed)
     if options.plot:
         comparison.plot().savefig(options.plot)
+    if options.report:
+        from dimscope.report.standalone import comparison_page
+
+        comparison_page(comparison).write(options.report)
     notes = [*comparison.origin.notes, *comparison.notes]
     print(*notes, sep="\n", file=sys.stderr if options.json else sys.stdout)
     if options.json:

@@ -3,6 +3,7 @@
 import argparse
 import json
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dimscope.cli.options import PLOT_SUFFIXES, REPORT_SUFFIXES, add_report, add_shared, check_output, load_file, naming
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_shared(parser, "dimension against scale")
     add_report(parser)
+    parser.add_argument("--rows", metavar="FILE", type=Path, help="write each row's own dimension and part (.tsv)")
 
 
 def _write_files(measured: "QuickRun", options: argparse.Namespace) -> None:
@@ -27,6 +29,10 @@ def _write_files(measured: "QuickRun", options: argparse.Namespace) -> None:
         from dimscope.plots.style import draw
 
         draw(scale, measured.figure_table(), options.plot)
+    if options.rows:
+        from dimscope.io.store import write_table
+
+        write_table(measured.estimate.table(), options.rows)
     if options.report:
         from dimscope.report.standalone import estimate_page
 
@@ -39,6 +45,7 @@ def _answer(options: argparse.Namespace) -> "Answer":
 
     check_output("--plot", options.plot, PLOT_SUFFIXES)
     check_output("--report", options.report, REPORT_SUFFIXES)
+    check_output("--rows", options.rows, (".tsv",))
     seed = as_count(options.seed, "--seed", 0)
     data = load_file(options.file, options)
     with naming(options.file):

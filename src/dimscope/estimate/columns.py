@@ -8,6 +8,7 @@ PROBE_ROWS, PROBE_COLUMNS = 500, 200
 # Whole numbers are counts if a typical column leans this far to the right.
 COUNT_SKEW = 0.3
 FEWEST_COUNT_LEVELS = 4
+LEAST_WHOLE = 0.95
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Columns:
 def _stabilised(points: np.ndarray, lowest: float, are_counts: bool) -> np.ndarray:
     """The noise of a count grows with its mean, and that of its square root does not."""
     return np.sqrt(np.maximum(points - lowest, 0)) if are_counts else points
+
+
+def without_fills(points: np.ndarray) -> np.ndarray:
+    """Whole numbers stay whole, though a few gaps among them were filled with means or by regression."""
+    probe = points[:PROBE_ROWS]
+    is_whole = probe == probe.round()
+    return points.round() if is_whole.mean() > LEAST_WHOLE and is_whole.mean(axis=1).min() > 0.5 else points
 
 
 def _levels(probe: np.ndarray) -> float:

@@ -11,8 +11,9 @@ from dimscope.estimate.statistics import Statistics
 AGREEMENT = ["agreement.gap", "agreement.gap_in_errors", "agreement.gap_in_ranks", "agreement.error"]
 # The interval leaves out this much probability at each end.
 TAIL = 0.02
-# With less probability than this in all, the dimension is none of the counts: directions hide under the noise.
-LEAST_TOTAL = 0.4
+# Directions hide under the noise if the counts have less probability than this in all, and the neighbourhoods
+# fill at least this share of those that can be seen.
+LEAST_TOTAL, FILLED = 0.4, 0.7
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,20 @@ class Count:
     def quantile(self, share: float) -> int:
         return 1 + int(np.searchsorted(self.probabilities.cumsum()[:-1], share))
 
-    def reading(self, count: int) -> Reading:
+    @property
+    def best(self) -> int:
+        """The count with the least expected relative error: the median, with each weighted by its inverse."""
+        weights = self.probabilities / np.arange(1, len(self.probabilities) + 1)
+        return Count(weights / weights.sum()).quantile(0.5)
+
+    def reading(self) -> Reading:
+        count = self.best
         margin = float(np.exp(LEAST_ERROR))
         low, high = self.quantile(TAIL), self.quantile(1 - TAIL)
         return Reading(float(count), min(low, count / margin), max(high, count * margin))
 
-    def runner_up(self, count: int, least_probability: float) -> int | None:
-        others = np.where(np.arange(1, len(self.probabilities) + 1) == count, 0, self.probabilities)
+    def runner_up(self, least_probability: float) -> int | None:
+        others = np.where(np.arange(1, len(self.probabilities) + 1) == self.best, 0, self.probabilities)
         return 1 + int(others.argmax()) if others.max() >= least_probability else None
 
 
@@ -57,4 +65,6 @@ def count_directions(
     floor_values = np.array(list(floor.values()))
     rows = [candidates(step_values, floor_values, *opinion) for opinion in zip(log_dimensions, errors)]
     probabilities = np.mean([scorer.probabilities(each) for each in rows], axis=0)
-    return Count(probabilities / probabilities.sum()) if probabilities.sum() >= LEAST_TOTAL else None
+    if probabilities.sum() < LEAST_TOTAL and np.exp(log_dimensions.mean()) > FILLED * len(steps):
+        return None
+    return Count(probabilities / probabilities.sum())

@@ -80,7 +80,7 @@ class Estimate:
         return self.signal.view.noise.share if self.signal.view.noise else 0.0
 
 
-def _denoised_signal(floor: Floor, is_noise: float, fitted: Calibration) -> Signal:
+def _denoised_signal(floor: Floor, fitted: Calibration) -> Signal:
     view = floor.denoised()
     statistics = view.statistics()
     count = None
@@ -92,9 +92,7 @@ def _denoised_signal(floor: Floor, is_noise: float, fitted: Calibration) -> Sign
         )
     if count is None:
         return Signal(read(view.space, statistics, fitted.denoised), view, statistics)
-    # The median over both accounts: if the floor is no noise, the dimension is higher than the count.
-    median = count.quantile(0.5 / is_noise if is_noise > 0.5 else 0.5)
-    return Signal(count.reading(median), view, statistics, median, count.runner_up(median, FAIR))
+    return Signal(count.reading(), view, statistics, count.best, count.runner_up(FAIR))
 
 
 def _plain_signal(view: View, fitted: Calibration) -> Signal:
@@ -108,7 +106,7 @@ def _accounts(evidence: Evidence, fitted: Calibration) -> list[Signal]:
     is_noise = fitted.is_noise.probabilities(fitted.is_noise.values_of([floor.statistics]))[0] if floor else 0.0
     accounts = []
     if floor and is_noise >= FAIR:
-        accounts.append(_denoised_signal(floor, is_noise, fitted))
+        accounts.append(_denoised_signal(floor, fitted))
     if 1 - is_noise >= FAIR:
         accounts.append(_plain_signal(plain, fitted))
     return accounts if is_noise > 0.5 else accounts[::-1]

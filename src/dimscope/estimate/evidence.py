@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dimscope.estimate.clumps import without_clumps
+from dimscope.estimate.columns import without_fills
 from dimscope.estimate.dependence import describe_dependence, summarised
 from dimscope.estimate.noise import Noise, fit_noise
 from dimscope.estimate.noise_statistics import describe_floor, describe_residuals, describe_signal, describe_steps
@@ -97,10 +98,10 @@ def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | No
     """`rows` are shuffled, `kept` has one of each clump among them, and `fine` describes those."""
     if not pool.has_columns or fine is None or len(pool.first(kept, FEWEST_POINTS)) < FEWEST_POINTS:
         return None
-    has_few_levels = len(kept) < len(rows) and len(np.unique(pool.first(kept, 200))) <= FEW_LEVELS
+    has_few_levels = len(kept) < len(rows) and len(np.unique(without_fills(pool.first(kept, 200)))) <= FEW_LEVELS
     points = pool.first(rows if has_few_levels else kept, LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows))
     rng = np.random.default_rng(pool.seed)
-    noise = fit_noise(points, len(kept), rng)
+    noise = fit_noise(without_fills(points), len(kept), rng)
     if noise is None:
         return None
     whitened = noise.whiten(pool.first(kept, RESIDUAL_POINTS))

@@ -1,13 +1,10 @@
 """Say what an estimate set aside, and how far it can be trusted."""
 
 from dimscope.estimate.dimension import Estimate, Signal
+from dimscope.wording import counted
 
 # The finest scale is worth a word if it reads this many times as high as the signal.
 NOTABLE_RATIO = 1.25
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def _noise_note(found: Estimate) -> str | None:
@@ -18,11 +15,11 @@ def _noise_note(found: Estimate) -> str | None:
     rooted = " of the square roots of the counts" if noise.columns.are_counts else ""
     above = f"above the noise, which is {noise.share:.0%} of the variance{rooted}"
     if flat_count is None:
-        seen = f"{_counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."
+        seen = f"{counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."
         return f"{seen} The signal curves through them." if directions > found.dimension else seen
     weaker = directions - flat_count
-    rest = f"{_counted(weaker, 'weaker one')} {'stands' if weaker == 1 else 'stand'}" if weaker else "No other stands"
-    return f"The signal has {_counted(flat_count, 'main direction')}. {rest} {above}."
+    rest = f"{counted(weaker, 'weaker one')} {'stands' if weaker == 1 else 'stand'}" if weaker else "No other stands"
+    return f"The signal has {counted(flat_count, 'main direction')}. {rest} {above}."
 
 
 def _order_note(found: Estimate) -> str | None:

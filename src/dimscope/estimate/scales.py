@@ -98,4 +98,5 @@ def answer_table(
 
     low, high = interval
     answer = {"part": "answer", "dimension": dimension, "low": low, "high": high, "calibrated": calibrated}
-    return pd.concat([scale_table(steps).assign(part="estimate"), pd.DataFrame([answer])], ignore_index=True)
+    rows = [{**asdict(step), "part": "estimate"} for step in steps]
+    return pd.DataFrame([*rows, answer], columns=[*(each.name for each in fields(ScaleStep)), "part"])

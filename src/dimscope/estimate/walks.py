@@ -11,17 +11,23 @@ from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
 from dimscope.geometry.euclidean import EuclideanSpace
 
-FEWEST_ROWS, PROBED_ROWS = 50, 500
+FEWEST_ROWS, PROBED_ROWS = 100, 500
 # Thinning that leaves this many rows needs no help.
 ENOUGH_ROWS = 150
-LAGS = (2, 8)
-# How far the squared distance may depart from growing in proportion to the lag.
-TOLERANCE = 0.25
+# At each lag, how far the squared distance may depart from growing in proportion to the lag.
+TOLERANCES = {2: 0.08, 4: 0.16, 8: 0.28}
+MOST_CORRELATION = 0.25  # of the lengths of consecutive steps
 
 
 def _is_walk(points: np.ndarray) -> bool:
-    first, *others = (np.mean((points[lag:] - points[:-lag]) ** 2) / lag for lag in (1, *LAGS))
-    return all(abs(other - first) < TOLERANCE * first for other in others)
+    squares = (np.diff(points, axis=0) ** 2).sum(axis=1)
+    for lag, tolerance in TOLERANCES.items():
+        per_step = ((points[lag:] - points[:-lag]) ** 2).sum(axis=1).mean() / lag
+        if not abs(per_step - squares.mean()) < tolerance * squares.mean():
+            return False
+    # A jagged curve can pass so far, but its pace changes smoothly.
+    lengths = np.sqrt(squares) - np.sqrt(squares).mean()
+    return bool(lengths[1:] @ lengths[:-1] <= MOST_CORRELATION * (lengths @ lengths))
 
 
 def steps_of_walk(pool: Pool, evidence: Evidence) -> View | None:

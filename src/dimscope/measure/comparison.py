@@ -15,9 +15,11 @@ from dimscope.io.groups import Name, in_natural_order
 from dimscope.io.messages import some
 from dimscope.measure.compared import ComparisonRecord, Group, Pair
 from dimscope.measure.groups import Plan, by_label, plan, split
+from dimscope.notebook import html_table
 from dimscope.parallel import progress
 from dimscope.provenance import Provenance
 from dimscope.version import __version__
+from dimscope.wording import Number, counted, with_interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,6 +58,17 @@ class Comparison:
 
     def __repr__(self) -> str:
         return "\n".join([f"Compared at {self.size:,} rows each.", self.table.round(2).to_string(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        numbers = [
+            Number(
+                str(group.name),
+                with_interval(group.dimension, group.interval, group.calibrated),
+                counted(group.n_points, "row"),
+            )
+            for group in self.groups
+        ]
+        return html_table(f"Dimension of each group, compared at {self.size:,} rows", numbers, self.notes)
 
     @property
     def table(self) -> "pd.DataFrame":

@@ -1,14 +1,16 @@
 """Measure the dimension of the signal."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 from dimscope.dataset import Dataset
 from dimscope.estimate.dimension import estimate
 from dimscope.estimate.explanation import headline, notes
-from dimscope.estimate.pointwise import pointwise
+from dimscope.estimate.parts import with_parts
+from dimscope.estimate.pointwise import map_table, pointwise
 from dimscope.estimate.scales import ScaleStep, answer_table, by_scale
-from dimscope.measure.measurement import Measurement, Outcome, by_row
+from dimscope.measure.measurement import Measurement, Outcome, PartResult, by_row
 from dimscope.measure.settings import MeasureSettings
 
 if TYPE_CHECKING:
@@ -22,11 +24,12 @@ class EstimateMeasurement(Measurement):
     # A record of release 0.1 lacks the rest, and its `dimension` is that of the finest scale.
     fine_dimension: float | None = None
     noise_share: float | None = None
+    parts: list[PartResult] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # the sentences of `reason` that explain the number
 
 
 def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasurement]:
-    found = estimate(data, settings.seed)
+    found = with_parts(estimate(data, settings.seed))
     measurement = EstimateMeasurement(
         provenance=data.provenance,
         method="estimate",
@@ -38,9 +41,15 @@ def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasure
         by_scale=by_scale(found),
         fine_dimension=found.fine_dimension,
         noise_share=found.noise_share,
+        parts=[PartResult(part.dimension, part.interval, part.share) for part in found.parts],
         remarks=notes(found),
     )
-    return Outcome(measurement, lambda: by_row(data, dimension=pointwise(data, found)))
+    rows = cache(lambda: pointwise(data, found))
+    return Outcome(
+        measurement,
+        table=lambda: by_row(data, dimension=rows().dimensions).assign(part=rows().parts),
+        view=lambda: map_table(found, rows()).assign(**data.provenance.labels),
+    )
 
 
 def figure_table(estimates: list[EstimateMeasurement], curves: list["pd.DataFrame"]) -> "pd.DataFrame":

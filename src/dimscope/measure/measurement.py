@@ -27,6 +27,15 @@ class Measurement:
     peak_is_lower_bound: bool | None = None  # whether `dimension` is so near it that more points would raise it
 
 
+@dataclass(frozen=True)
+class PartResult:
+    """A part of a data set that has a dimension of its own."""
+
+    dimension: float
+    interval: tuple[float, float]
+    share: float  # of the rows
+
+
 class Model(Protocol):
     def save(self, path: Path) -> None: ...
 
@@ -39,6 +48,7 @@ class Outcome(Generic[Kind]):
     measurement: Kind
     table: Callable[[], "pd.DataFrame"]  # made on demand, since it can cost more than the measurement
     model: Model | None = None
+    view: Callable[[], "pd.DataFrame"] | None = None  # the table of a figure, where `table` is not one
 
 
 def by_row(data: "Dataset", **columns: Any) -> "pd.DataFrame":

@@ -32,6 +32,7 @@ class Method:
     record: str
     table: str
     model: str | None = None  # where `Outcome.model` is saved
+    view: str | None = None  # where `Outcome.view` is saved
     settings: tuple[str, ...] = ()  # the fields of `MeasureSettings` that it reads; editing one reruns it
     needs_coordinates: bool = False
     merge: str | None = None  # the "module:function" that replaces `measure` where `profile_shard` did the work
@@ -58,6 +59,7 @@ METHODS = {
         rule="estimate",
         record="estimates/{dataset}/{sample}-{variant}.json",
         table="pointwise/{dataset}/{sample}-{variant}.tsv",
+        view="figures/datasets/{dataset}/{sample}-{variant}-pointwise.tsv",
         settings=("seed",),
         cost=Cost(copies=4, row_bytes=500, passes=2, partners=20_000),
     ),

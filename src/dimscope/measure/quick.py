@@ -37,15 +37,15 @@ class Answer:
 @dataclass(frozen=True)
 class QuickRun:
     data: Dataset
-    estimate: EstimateMeasurement
+    estimate: Outcome[EstimateMeasurement]
     spread: Outcome[SpreadMeasurement]
 
     def figure_table(self) -> "pd.DataFrame":
         """The table of `plots.estimates.scale`."""
-        return estimate.figure_table([self.estimate], [self.spread.table()])
+        return estimate.figure_table([self.estimate.measurement], [self.spread.table()])
 
     def answer(self) -> Answer:
-        data, found, profile = self.data, self.estimate, self.spread.measurement
+        data, found, profile = self.data, self.estimate.measurement, self.spread.measurement
         notes = [found.reason, profile.reason, *data.notes]
         if found.n_points < len(data):
             rows = f"{found.n_points:,} random rows of the {len(data):,}"
@@ -70,4 +70,4 @@ def quick_run(data: Dataset, seed: int) -> QuickRun:
     settings = MeasureSettings(seed=seed)
     # The user set no size, so a smaller data set needs no note that it falls short of one.
     part = sample(data, min(len(data), SAMPLE_SIZE), seed=seed)
-    return QuickRun(data, estimate.measure(part, settings).measurement, spread.measure(part, settings))
+    return QuickRun(data, estimate.measure(part, settings), spread.measure(part, settings))

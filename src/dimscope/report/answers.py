@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dimscope.defaults import SAMPLE_SIZE
 from dimscope.io.records import read_record
-from dimscope.measure.measurement import Measurement
+from dimscope.measure.measurement import Measurement, PartResult
 from dimscope.provenance import Provenance
 from dimscope.wording import counted
 
@@ -19,6 +19,7 @@ class Answer(Measurement):
     calibrated: bool | None = None  # whether `interval` is a 95% interval, where the method says
     fine_dimension: float | None = None
     noise_share: float | None = None
+    parts: list[PartResult] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
     @property

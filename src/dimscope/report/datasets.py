@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from textwrap import shorten
 
+from dimscope.measure.measurement import PartResult
 from dimscope.measure.methods import METHODS
 from dimscope.provenance import Provenance
 from dimscope.report.answers import Answer, Findings, Gap
@@ -22,6 +23,7 @@ from dimscope.report.blocks import (
 )
 from dimscope.report.methods_text import methods_paragraph
 from dimscope.report.numbers import main_number, numbers_of
+from dimscope.wording import with_interval
 
 COLUMN_NAMES_WIDTH = 600
 SAMPLES = {"global": "The global sample, drawn at random", "local": "The local sample: a random row and its nearest"}
@@ -34,15 +36,31 @@ def _rows(result: Answer | Gap, lead: Answer) -> list[list[Text]]:
     return [[each.name, each.value, each.meaning] for each in numbers_of(result, is_lead=result is lead)]
 
 
+def _part_table(parts: Sequence[PartResult]) -> Table:
+    rows: list[list[Text]] = [
+        [f"Part {number}", with_interval(part.dimension, part.interval, None), f"{part.share:.0%}"]
+        for number, part in enumerate(parts)
+    ]
+    return Table(("Part", "Dimension", "Share of the rows"), rows)
+
+
 def _sample_blocks(findings: Findings, sample: str, lead: Answer, figures: Sequence[Figure]) -> list[Block]:
     results = [result for result in findings.results if result.provenance.sample == sample]
     results.sort(key=lambda result: (result is not lead, result.provenance.variant != "raw"))
     rows = [row for result in results for row in _rows(result, lead)]
     drawn = [figure for figure in figures if figure.name.startswith(f"datasets/{findings.name}/{sample}")]
-    return [Table(("Number", "Value", "What it is"), rows, "results"), *drawn]
+    blocks: list[Block] = [Table(("Number", "Value", "What it is"), rows, "results")]
+    maps = [figure for figure in drawn if figure.name.endswith("-pointwise")]
+    parts = lead.parts if sample == lead.provenance.sample else []
+    if parts:
+        blocks += [_part_table(parts), *maps]
+    blocks += [figure for figure in drawn if figure not in maps]
+    if maps and not parts:
+        blocks.append(Fold("The dimension around each row", maps))
+    return blocks
 
 
-def _origin_notes(origin: Provenance) -> list[Text]:
+def origin_notes(origin: Provenance) -> list[Text]:
     notes: list[Text] = []
     for place, source in enumerate(origin.sources):
         address = origin.urls[place] if origin.urls else source.file
@@ -74,7 +92,7 @@ def dataset_section(findings: Findings, lead: Answer, figures: Sequence[Figure],
     for sample in dict.fromkeys(result.provenance.sample for result in findings.results):
         if sample != lead.provenance.sample:
             blocks.append(Fold(SAMPLES[sample], _sample_blocks(findings, sample, lead, figures)))
-    blocks.append(Fold("Source and settings", [Notes(_origin_notes(lead.provenance))]))
+    blocks.append(Fold("Source and settings", [Notes(origin_notes(lead.provenance))]))
     if has_files:
         blocks.append(Fold("Files", [Notes([_files(answer) for answer in findings.answers])], is_printed=False))
     return Section(findings.anchor, findings.name, blocks)

@@ -26,7 +26,7 @@ METHODS = {
 }
 
 
-def _cleaning(origin: Provenance) -> list[str]:
+def cleaning_sentences(origin: Provenance) -> list[str]:
     sentences = []
     chosen = {key: json.dumps(value, ensure_ascii=False) for key, value in origin.settings.items() if key in CHOICES}
     if chosen:
@@ -67,7 +67,7 @@ def methods_paragraph(answer: Answer) -> str:
     sentences = [
         f"We estimated the intrinsic dimension of {subject}",
         f"with dimscope {answer.version} (seed {origin.sample_seed}).",
-        *_cleaning(origin),
+        *cleaning_sentences(origin),
         _sampling(answer),
         SIGNAL if answer.is_of_signal else METHODS.get(answer.method, f"The method was `{answer.method}`."),
         _result(answer),

@@ -1,9 +1,13 @@
 """The top of the page: one line for each data set, with the number to quote."""
 
+from collections.abc import Sequence
+
+from dimscope.measure.compared import ComparisonRecord
 from dimscope.report.answers import Answer, Findings, Gap
 from dimscope.report.blocks import Block, Fold, Marked, Section, Table, Text, link_within
+from dimscope.report.comparisons import anchor_of, finding
 from dimscope.report.numbers import main_number, why
-from dimscope.wording import interval_text, rounded
+from dimscope.wording import counted, interval_text, rounded
 
 COLUMNS = ("Data set", "Dimension to quote", "Why")
 STAND_IN = Marked("A simulated stand-in, which is no evidence about the real data. ", "bad")
@@ -37,11 +41,22 @@ def _line(findings: Findings, has_section: bool) -> list[Text]:
     return [[name, Marked(facts, "aside")], _value(lead, has_section), [*warnings, why(lead)]]
 
 
-def opening(datasets: list[Findings], families: list[Findings]) -> Section:
+def _comparison_line(record: ComparisonRecord) -> list[Text]:
+    origin = record.provenance
+    dimensions = [group.dimension for group in record.groups]
+    span = " to ".join(dict.fromkeys([rounded(min(dimensions)), rounded(max(dimensions))]))
+    facts = f"{counted(len(dimensions), 'group')}, at {record.size:,} rows each"
+    name: Text = [link_within(origin.dataset, anchor_of(record)), Marked(facts, "aside")]
+    value: Text = [Marked(span, "answer"), Marked("over the groups", "aside")]
+    return [name, value, [STAND_IN if origin.data == "stand-in" else "", finding(record)]]
+
+
+def opening(datasets: list[Findings], families: list[Findings], comparisons: Sequence[ComparisonRecord]) -> Section:
     """The `families` only try out a paper's method, so they are folded away."""
     blocks: list[Block] = []
-    if datasets:
-        blocks.append(Table(COLUMNS, [_line(each, has_section=True) for each in datasets], "results"))
+    lines = [*map(_comparison_line, comparisons), *(_line(each, has_section=True) for each in datasets)]
+    if lines:
+        blocks.append(Table(COLUMNS, lines, "results"))
     if families:
         lines = [_line(each, has_section=False) for each in families]
         table = Table(("Family", "Dimension", "Why"), lines, "results")

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dimscope.measure.compared import ComparisonRecord
 from dimscope.report.answers import Answer, Findings, Gap, by_dataset
 from dimscope.report.blocks import Block, Figure, Notes, Paragraph, Section, Text, joined, link_beside
+from dimscope.report.comparisons import comparison_section
 from dimscope.report.datasets import dataset_section
 from dimscope.report.opening import opening
 from dimscope.report.papers import PAPERS
@@ -26,6 +28,7 @@ class Page:
     claims: Sequence[Claim] = ()
     figures: Sequence[Figure] = ()
     failures: Sequence[str] = ()
+    comparisons: Sequence[ComparisonRecord] = ()
     has_files: bool = True  # whether it lies among the workflow's results, and so can link to them
 
     def _is_family(self, findings: Findings) -> bool:
@@ -45,15 +48,17 @@ class Page:
         families = [each for each in everything if self._is_family(each)]
         studies = studies_of(self.claims, self.figures)
 
-        answers = opening(datasets, families)
+        answers = opening(datasets, families, self.comparisons)
         sections = [replace(answers, blocks=[*answers.blocks, *self._tables()])]
         if self.claims:
             sections.append(verdicts_section(studies))
+        sections += [comparison_section(each, self.figures, self.has_files) for each in self.comparisons]
         sections += [dataset_section(each, each.lead, self.figures, self.has_files) for each in datasets if each.lead]
         return [*sections, *study_sections(studies), references()]
 
     def write(self, path: Path) -> None:
-        names = list(dict.fromkeys(result.provenance.dataset for result in self.results))
+        origins = [each.provenance for each in self.results] + [each.provenance for each in self.comparisons]
+        names = list(dict.fromkeys(origin.dataset for origin in origins))
         title = f"The intrinsic dimension of {names[0]}" if len(names) == 1 else "Intrinsic dimension"
         write_page(path, title, self.sections(), self.failures)
 

@@ -1,6 +1,6 @@
 """The page of a command: one file, whose links hold the PDFs and tables themselves. It loads the numerics."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from dimscope.io.store import write_table
+from dimscope.measure.comparison import Comparison, figure_table, record_of
 from dimscope.measure.measurement import Measurement
 from dimscope.measure.quick import QuickRun
 from dimscope.plots.style import draw
@@ -39,6 +40,19 @@ def as_answer(measurement: Measurement) -> Answer:
 
 
 def estimate_page(run: QuickRun) -> Page:
-    name = run.estimate.provenance.dataset
-    figure = embedded_figure(f"datasets/{name}/global-scale", "estimates.scale", run.figure_table())
-    return Page([as_answer(run.estimate), as_answer(run.spread.measurement)], figures=[figure], has_files=False)
+    stem = f"datasets/{run.data.provenance.dataset}/global"
+    assert run.estimate.view
+    figures = [
+        embedded_figure(f"{stem}-scale", "estimates.scale", run.figure_table()),
+        embedded_figure(f"{stem}-pointwise", "estimates.pointwise_map", run.estimate.view()),
+    ]
+    answers = [as_answer(outcome.measurement) for outcome in (run.estimate, run.spread)]
+    return Page(answers, figures=figures, has_files=False)
+
+
+def comparison_page(comparison: Comparison) -> Page:
+    record = record_of(comparison)
+    name = record.provenance.dataset or "the files"
+    record = replace(record, provenance=replace(record.provenance, dataset=name))
+    figure = embedded_figure(f"datasets/{name}/groups", "comparisons.groups", figure_table(comparison))
+    return Page([], figures=[figure], comparisons=[record], has_files=False)

@@ -2,11 +2,12 @@
 
 import csv
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from dimscope.io.text import as_text
+from dimscope.measure.compared import ComparisonRecord
 from dimscope.measure.measurement import Measurement
 from dimscope.report.answers import Gap
 
@@ -26,6 +27,7 @@ class Row:
     ceiling: float | None = None
     expected: float | None = None
     meaning: str = ""
+    group: str | int = ""  # in a comparison
 
 
 def _row(result: Measurement | Gap, expected: float | None) -> Row:
@@ -46,15 +48,32 @@ def _row(result: Measurement | Gap, expected: float | None) -> Row:
     )
 
 
+def _group_rows(record: ComparisonRecord) -> list[Row]:
+    origin = record.provenance
+    row = Row(origin.dataset, origin.data, origin.sample, origin.variant, "compare", record.size)
+    rows = []
+    for group in record.groups:
+        low, high = group.interval
+        meaning = " ".join(group.notes)
+        rows.append(replace(row, dimension=group.dimension, low=low, high=high, meaning=meaning, group=group.name))
+    return rows
+
+
 def _cell(value: Any) -> Any:
     return f"{value:.10g}" if isinstance(value, float) else as_text(value)
 
 
-def write_summary(results: Sequence[Measurement | Gap], expected: dict[str, float | None], path: Path) -> None:
+def write_summary(
+    results: Sequence[Measurement | Gap],
+    expected: dict[str, float | None],
+    path: Path,
+    comparisons: Sequence[ComparisonRecord] = (),
+) -> None:
     """`expected` holds the true dimension of each data set, where it is known."""
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file, delimiter="\t", lineterminator="\n")
-        table.writerow(each.name for each in fields(Row))
-        for result in results:
-            row = _row(result, expected[result.provenance.dataset])
-            table.writerow(map(_cell, asdict(row).values()))
+        columns = [each.name for each in fields(Row) if comparisons or each.name != "group"]
+        table.writerow(columns)
+        rows = [_row(result, expected[result.provenance.dataset]) for result in results]
+        for row in rows + [row for record in comparisons for row in _group_rows(record)]:
+            table.writerow(_cell(getattr(row, column)) for column in columns)
