@@ -26,3 +26,12 @@ def run() -> None:
     compare("network states", states, "TwoNN")
     compare("the same with noise", spoiling.white(rng, states, 0.2), "TwoNN")
     compare("a knot", set_aside(rng, "trefoil knot", 100_000), "TwoNN")
+    layers = [shapes.network_states(rng, 5000, 10 + 2 * layer, 768) for layer in range(12)]
+    theirs = seconds(lambda: [PEERS["TwoNN"].fit(layer) for layer in layers], 1)
+    row(
+        "Comparing 12 layers of 5,000 x 768",
+        seconds(lambda: ds.compare(layers), 1),
+        "a loop of TwoNN",
+        theirs,
+        "with no intervals",
+    )

@@ -4,26 +4,36 @@ A difference has two errors. That of sampling is found by resampling. That of th
 for data that look alike, so only the part that the two groups do not share is left.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from dimscope.dataset import Dataset
 from dimscope.estimate import calibration
 from dimscope.estimate.dimension import Estimate, estimate
+from dimscope.estimate.evidence import COARSE_POINTS
 from dimscope.estimate.explanation import notes
-from dimscope.estimate.network import CLIP
-from dimscope.geometry.samples import global_sample
+from dimscope.estimate.network import CLIP, Regressor
+from dimscope.estimate.readings import read
+from dimscope.estimate.statistics import FEWEST_POINTS, describe
 
-QUANTILE = 0.975
 # A large group is drawn from several times, and its median draw stands for it.
 MOST_DRAWS, MOST_DRAWN_ROWS = 5, 6000
-RESAMPLES, LARGEST_RESAMPLE = 8, 500
+RESAMPLES = 8
 # Data whose statistics differ by this many standard deviations share 1/e of the calibration's error.
 LIKENESS = 1.5
 LEAST_DIMENSION = 0.1  # so that it has a logarithm
+
+
+@dataclass(frozen=True)
+class ErrorSources:
+    """What tells how much of its error a reading of neighbourhoods shares with another."""
+
+    is_denoised: bool
+    resampled: list[float]  # departures of the log dimension, scaled to the size at which the group is compared
+    statistics: list[float]  # in standard deviations from their trend with the dimension
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,12 @@ class GroupEstimate:
     interval: tuple[float, float]
     calibrated: bool
     notes: list[str]
-    resampled: list[float]  # departures of the log dimension, scaled to the size at which the group is compared
-    statistics: list[float]  # in standard deviations from their trend with the dimension
+    sources: ErrorSources | None
 
     @property
-    def log_error(self) -> float:
+    def log_margin(self) -> float:
         low, high = np.log(np.maximum(self.interval, LEAST_DIMENSION))
-        return float(high - low) / (2 * ndtri(QUANTILE))
+        return float(high - low) / 2
 
 
 class Difference(NamedTuple):
@@ -59,22 +68,32 @@ def _median_draw(data: Dataset, size: int, seed: int) -> Estimate:
     return estimates[count // 2]
 
 
-def _resampled(data: Dataset, size: int, seed: int) -> list[float]:
-    """A delete-d jackknife. Groups with as many rows as each other lose the same rows."""
-    rng = np.random.default_rng(seed)
-    kept = min(size, len(data) // 2, LARGEST_RESAMPLE)
-    dimensions = [estimate(data.take(global_sample(len(data), kept, rng)), seed).dimension for _ in range(RESAMPLES)]
-    logs = np.log(np.maximum(dimensions, LEAST_DIMENSION))
+def _resampled(found: Estimate, regressor: Regressor) -> list[float]:
+    """A delete-d jackknife of the points that were read. Groups whose rows are the same items lose the same rows."""
+    view = found.signal.view
+    n, kept = view.space.n, min(view.space.n // 2, COARSE_POINTS)
+    rows = found.evidence.rows if len(found.evidence.rows) == n else np.arange(n)
+    logs = []
+    for lots in np.random.default_rng(found.pool.seed).random((RESAMPLES, found.pool.space.n)):
+        space = view.space.subset(np.argsort(lots[rows])[:kept])
+        statistics = replace(view, space=space, fine=describe(space)).statistics()
+        logs.append(np.log(max(read(space, statistics, regressor).dimension, LEAST_DIMENSION)))
     # The variance of a mean would scale by this ratio. That of the estimate falls only as about its root.
-    ratio = kept / size / (1 - kept / len(data))
-    return ((logs - logs.mean()) * ratio**0.25).tolist()
+    ratio = kept / (n - kept)
+    return ((logs - np.mean(logs)) * ratio**0.25).tolist()
 
 
-def _standard_statistics(found: Estimate) -> list[float]:
-    if found.signal.statistics is None:
-        return []
-    ensemble = calibration.load().denoised.ensemble
-    return ensemble.standardise(ensemble.values_of([found.signal.statistics]))[0].clip(-CLIP, CLIP).tolist()
+def _error_sources(found: Estimate) -> ErrorSources | None:
+    """None for a count, whose probabilities already hold its whole error, and for a reading with no calibration."""
+    signal = found.signal
+    if signal.count or signal.statistics is None or signal.view.space.n < 2 * FEWEST_POINTS:
+        return None
+    fitted = calibration.load()
+    regressor = fitted.denoised if signal.view.noise else fitted.plain
+    standard = regressor.ensemble.standardise(regressor.ensemble.values_of([signal.statistics]))[0]
+    return ErrorSources(
+        signal.view.noise is not None, _resampled(found, regressor), standard.clip(-CLIP, CLIP).tolist()
+    )
 
 
 def estimate_group(name: str | int, data: Dataset, size: int, seed: int) -> GroupEstimate:
@@ -86,31 +105,28 @@ def estimate_group(name: str | int, data: Dataset, size: int, seed: int) -> Grou
         interval=found.interval,
         calibrated=found.calibrated,
         notes=notes(found),
-        resampled=_resampled(data, size, seed),
-        statistics=_standard_statistics(found),
+        sources=_error_sources(found),
     )
 
 
-def _sampling_margin(first: GroupEstimate, second: GroupEstimate) -> float:
-    """Pairing is right whenever the sizes agree: rows that are not the same items just gain nothing by it."""
-    if first.n_points == second.n_points:
-        variance = np.var(np.subtract(first.resampled, second.resampled), ddof=1)
-    else:
-        variance = np.var(first.resampled, ddof=1) + np.var(second.resampled, ddof=1)
-    return stdtrit(RESAMPLES - 1, QUANTILE) * np.sqrt(variance)
-
-
-def _calibration_margin(first: GroupEstimate, second: GroupEstimate) -> float:
-    shared = 0.0
-    if first.statistics and second.statistics:
-        shared = np.exp(-np.mean(np.subtract(first.statistics, second.statistics) ** 2) / LIKENESS**2)
-    own, other = first.log_error, second.log_error
-    return ndtri(QUANTILE) * np.sqrt((own - other) ** 2 + 2 * (1 - shared) * own * other)
+def _margin(first: GroupEstimate, second: GroupEstimate) -> float:
+    """Half the interval of the difference of the logarithms."""
+    own, other = first.log_margin, second.log_margin
+    if not first.sources or not second.sources or first.sources.is_denoised != second.sources.is_denoised:
+        return np.hypot(own, other)
+    # Pairing is always right: rows that are not the same items just gain nothing by it.
+    deviation = np.std(np.subtract(first.sources.resampled, second.sources.resampled), ddof=1)
+    sampling = stdtrit(RESAMPLES - 1, 0.975) * deviation
+    unlikeness = np.mean(np.subtract(first.sources.statistics, second.sources.statistics) ** 2)
+    shared = np.exp(-unlikeness / LIKENESS**2)
+    unshared = np.sqrt((own - other) ** 2 + 2 * (1 - shared) * own * other)
+    # Their own margins hold the sampling error too, so they bound the whole.
+    return min(np.hypot(sampling, unshared), np.hypot(own, other))
 
 
 def difference(first: GroupEstimate, second: GroupEstimate) -> Difference:
     """The first dimension less the second, with its 95% interval. Errors are relative, so it is found in logs."""
-    margin = np.hypot(_sampling_margin(first, second), _calibration_margin(first, second))
+    margin = _margin(first, second)
     own, other = np.maximum([first.dimension, second.dimension], LEAST_DIMENSION)
     gap = first.dimension - second.dimension
     # Each dimension takes half of the margin.

@@ -42,7 +42,8 @@ def _candidate(found: Estimate, members: np.ndarray) -> _Candidate:
 
 def _differ(first: Estimate, second: Estimate) -> bool:
     lower, higher = sorted((first, second), key=lambda each: each.dimension)
-    return higher.dimension > LEAST_RATIO * lower.dimension > 0 and higher.interval[0] > lower.interval[1]
+    are_outside = lower.dimension < higher.interval[0] and higher.dimension > lower.interval[1]
+    return are_outside and higher.dimension > LEAST_RATIO * lower.dimension > 0
 
 
 def _grouped(found: Estimate, regions: list[np.ndarray]) -> list[np.ndarray]:

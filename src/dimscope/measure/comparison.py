@@ -16,7 +16,7 @@ from dimscope.io.messages import some
 from dimscope.measure.compared import ComparisonRecord, Group, Pair
 from dimscope.measure.groups import Plan, by_label, plan, split
 from dimscope.notebook import html_table
-from dimscope.parallel import progress
+from dimscope.parallel import map_threads
 from dimscope.provenance import Provenance
 from dimscope.version import __version__
 from dimscope.wording import Number, counted, with_interval
@@ -191,7 +191,7 @@ def gathered(estimates: list[GroupEstimate], planned: Plan, seed: int) -> Compar
 
 def compare_groups(groups: Mapping[Name, Dataset], size: int | None, seed: int) -> Comparison:
     planned = plan(groups, size)
-    estimates = [measure_group(name, groups[name], planned.size, seed) for name in progress(planned.names, "groups")]
+    estimates = map_threads(lambda name: measure_group(name, groups[name], planned.size, seed), planned.names, "groups")
     return gathered(estimates, planned, seed)
 
 
