@@ -80,7 +80,7 @@ def _resampled(found: Estimate, regressor: Regressor) -> list[float]:
         logs.append(np.log(max(read(space, statistics, regressor).dimension, LEAST_DIMENSION)))
     # The variance of a mean would scale by this ratio. That of the estimate falls only as about its root.
     ratio = kept / (n - kept)
-    return ((logs - np.mean(logs)) * ratio**0.25).tolist()
+    return ((np.array(logs) - np.mean(logs)) * ratio**0.25).tolist()
 
 
 def _error_sources(found: Estimate) -> ErrorSources | None:

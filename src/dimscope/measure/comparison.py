@@ -35,10 +35,16 @@ class Comparison:
 
     Attributes
     ----------
+    groups : list
+        The estimate of each group, whose `notes` say what was set aside in it.
     size : int
         The number of rows at which each group was measured.
+    seed : int
+        The seed of the random draws.
     notes : list of str
         Sentences that name the groups which were too small, or whose range is only rough.
+    origin : Provenance
+        Where the groups came from.
 
     Examples
     --------
