@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import dimscope as ds
 from dimscope.datasets import families
@@ -83,6 +84,10 @@ def test_a_shifted_image_moves_rigidly():
         ("shifts", 30, 0, 1),
         ("laplace", 40, 0, 2),
         ("skew-normal", 80, 0, 3),
+        ("triangles", 100, 0, 3),
+        ("two-bumps", 60, 0, 3),
+        ("two-bumps", 100, 0.01, 3),
+        ("mixtures", 60, 0.01, 2),
         ("round-blobs", 40, 0, 3),
         ("round-blobs", 40, 0.01, 3),
         ("blobs", 60, 0, 5),
@@ -114,6 +119,56 @@ def test_hard_families_are_never_answered_wrongly(family, truth, reasons, seed, 
 def test_most_samples_of_a_curved_family_are_answered():
     found = [ds.TransportDimension().fit(simulate(seed, "arc", 60).values).dimension_ for seed in range(20)]
     assert found.count(1) > 10
+
+
+def boxes(rng, rows):
+    left, right, slope = families.uniform(rng, rows, (100, 350), (600, 900), (-0.8, 0.8))
+    inside = np.minimum(families.GRID - left, right - families.GRID).clip(0, 1)
+    return inside * (1 + slope * (2 * families.GRID - left - right) / (right - left))
+
+
+def gammas(rng, rows):
+    shape, scale = families.uniform(rng, rows, (2, 8), (15, 45))
+    return stats.gamma.pdf(families.GRID, shape, scale=scale)
+
+
+def three_weighted_bumps(rng, rows):
+    shift, first, second = families.uniform(rng, rows, (-60, 60), (0.5, 1.5), (0.5, 1.5))
+    bumps = [families.bell(centre + shift, 25) for centre in (200, 500, 800)]
+    return first * bumps[0] + second * bumps[1] + bumps[2]
+
+
+def pseudo_voigts(rng, rows):
+    centre, width, share = families.uniform(rng, rows, (400, 600), (10, 30), (0, 1))
+    return share * stats.cauchy.pdf(families.GRID, centre, width) + (1 - share) * families.bell(centre, width)
+
+
+def two_triangles(rng, rows):
+    left, right, width, weight = families.uniform(rng, rows, (150, 350), (650, 850), (50, 120), (0.5, 2))
+    first, second = ((1 - abs(families.GRID - centre) / width).clip(0) for centre in (left, right))
+    return first + weight * second
+
+
+@pytest.mark.parametrize(
+    ("family", "truth"), [(boxes, 3), (gammas, 2), (three_weighted_bumps, 3), (pseudo_voigts, 3), (two_triangles, 4)]
+)
+def test_families_that_set_no_constant_are_never_answered_wrongly(rng, family, truth):
+    found = [ds.TransportDimension().fit(family(rng, rows)).dimension_ for rows in (25, 60, 120)]
+    assert {each for each in found if not np.isnan(each)} <= {truth}
+
+
+def test_a_sparse_sample_of_a_much_bent_sheet_is_not_taken_for_a_solid():
+    for seed in range(6):
+        across, along = families.uniform(np.random.default_rng(seed), 40, (0, 1), (0, 1))
+        mu, sigma, skew = 400 + 200 * across, 40 + 40 * along, 3 * np.sin(6 * across + 4 * along)
+        signals = families.bell(mu, sigma) * stats.norm.cdf(skew * (families.GRID - mu) / sigma)
+        assert not ds.TransportDimension().fit(signals).dimension_ > 2
+
+
+def test_no_answer_comes_with_the_estimate_and_advice(rng):
+    signals = families.two_bumps(rng, 20)
+    estimate = ds.IntrinsicDimension(random_state=0).fit(signals).dimension_
+    assert re.match(f"No answer: .* finds {estimate:.3g} .* Try more", ds.TransportDimension().fit(signals).reason_)
 
 
 def test_copies_change_nothing():

@@ -131,12 +131,12 @@ def as_numbers(data: Any, what: str) -> np.ndarray:
     return densified(as_array(data, what), f"{what}: this method needs")
 
 
-def refuse_rows(bad: np.ndarray, what: str, problem: str) -> None:
+def refuse_rows(bad: np.ndarray, what: str, problem: str, error: type[InputError] = InputError) -> None:
     """Name the first row in which `bad` holds anywhere."""
     if bad.any():
         rows = np.flatnonzero(bad.reshape(len(bad), -1).any(axis=1))
         more = f" (and {len(rows) - 1} more)" if len(rows) > 1 else ""
-        raise InputError(f"{what}: row {rows[0]}{more} {problem}")
+        raise error(f"{what}: row {rows[0]}{more} {problem}")
 
 
 def refuse_absent_pairs(matrix: Any) -> None:

@@ -78,6 +78,18 @@ def two_bumps_grid(rng: np.random.Generator, rows: int) -> np.ndarray:
     return weight * bell(left, 30) + (1 - weight) * bell(right, 30)
 
 
+def triangles(rng: np.random.Generator, rows: int) -> np.ndarray:
+    left, width, skew = uniform(rng, rows, (100, 400), (200, 500), (0.1, 0.9))
+    along = (GRID - left) / width
+    return np.minimum(along / skew, (1 - along) / (1 - skew)).clip(0) * 2 / width
+
+
+def mixtures(rng: np.random.Generator, rows: int) -> np.ndarray:
+    """Three fixed spectra, in shares that sum to 1."""
+    spectra = [(bell(300, 30) + bell(700, 50)) / 2, bell(450, 40), (bell(200, 40) + bell(600, 25)) / 2]
+    return rng.dirichlet(np.full(3, 2), rows) @ spectra
+
+
 def pure_noise(rng: np.random.Generator, rows: int) -> np.ndarray:
     return rng.uniform(size=(rows, len(GRID))) / len(GRID)
 

@@ -22,6 +22,8 @@ FAMILIES = {
     "arc": "dimscope.datasets.families:arc",
     "two-bumps": "dimscope.datasets.families:two_bumps",
     "two-bumps-grid": "dimscope.datasets.families:two_bumps_grid",
+    "triangles": "dimscope.datasets.families:triangles",
+    "mixtures": "dimscope.datasets.families:mixtures",
     "pure-noise": "dimscope.datasets.families:pure_noise",
     "round-blobs": "dimscope.datasets.families:round_blobs",
     "blobs": "dimscope.datasets.families:blobs",

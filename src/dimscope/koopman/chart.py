@@ -156,7 +156,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         signals = signals[np.sort(chosen)]
 
         coordinates = transport_coordinates(signals)
-        d = self._dimension(coordinates)
+        d = self._dimension(signals, coordinates)
         masses = masses_of(signals)
         n_barycentres = BARYCENTRES if self.loss == "improved" else 0
         training = examples(masses, coordinates.points, d, n_barycentres, rng)
@@ -170,14 +170,14 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         self._assess(masses, training.frames[: len(masses)])
         return self
 
-    def _dimension(self, coordinates: Coordinates) -> int:
+    def _dimension(self, signals: np.ndarray, coordinates: Coordinates) -> int:
         if self.n_components is not None:
             d = as_count(self.n_components, "n_components")
             limit = min(coordinates.points.shape)
             if d >= limit:
                 raise InputError(f"n_components must be under {limit} for these signals, not {d}")
             return d
-        decision = decide(coordinates)
+        decision = decide(signals, coordinates)
         if not decision.dimension >= 1:
             raise NoDimension(decision.reason)
         return int(decision.dimension)

@@ -8,8 +8,10 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 
 from dimscope.transport import line, plane
+from dimscope.transport.masses import change_per_cell
 from dimscope.transport.sinkhorn import centres
 
+AFFINE_COLUMNS = 6  # an image's centre, then the root of its covariance
 SHAPE_SIDE = 40
 SHAPE_REACH = 5.0  # standard deviations
 PER_DEVIATION = (SHAPE_SIDE - 1) / (2 * SHAPE_REACH)
@@ -41,8 +43,24 @@ def encode(masses: np.ndarray) -> np.ndarray:
 def decode(codes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     if len(shape) == 1:
         return line.decode(codes, shape)
-    centre, root, shapes = np.split(codes, [2, 6], axis=1)
+    centre, root, shapes = np.split(codes, [2, AFFINE_COLUMNS], axis=1)
     offsets = np.indices(shape).reshape(2, -1) - centre[:, :, None]
     standard = _matrix_power(root.reshape(-1, 2, 2), -1) @ offsets
     images = _resample(shapes.reshape(-1, SHAPE_SIDE, SHAPE_SIDE), (standard + SHAPE_REACH) * PER_DEVIATION)
     return plane.positive(images.reshape(-1, *shape) + 1e-300)
+
+
+def weights(masses: np.ndarray, their_codes: np.ndarray) -> np.ndarray:
+    """A factor for each column of the codes, with which their distances are roughly W2."""
+    if masses.ndim == 2:
+        shares = np.exp(-(line.CODED_LEVELS**2) / 2)
+        return np.sqrt(shares / shares.sum())
+    shapes = their_codes[:, AFFINE_COLUMNS:].reshape(-1, SHAPE_SIDE, SHAPE_SIDE)
+    deviation = their_codes[:, [2, 5]].mean()
+    per_pixel = change_per_cell(shapes) * PER_DEVIATION / deviation
+    return np.concatenate([np.ones(AFFINE_COLUMNS), np.full(SHAPE_SIDE**2, 1 / per_pixel)])
+
+
+def width(shape: tuple[int, ...]) -> int:
+    """The length of the code of a row of this shape."""
+    return len(line.CODED_LEVELS) if len(shape) == 1 else AFFINE_COLUMNS + SHAPE_SIDE**2

@@ -20,22 +20,32 @@ NORMAL_MAD = 0.6745
 LEAST_KEPT_MASS = 0.4
 
 
+class NotMasses(InputError):
+    """The rows are sound numbers, but no distributions of mass."""
+
+
 def as_signals(data: Any, least: int = 1) -> np.ndarray:
     """(n, length) signals or (n, height, width) images in float64, each summing to 1."""
     signals = as_numbers(data, "F").astype(float, order="C")
     if signals.ndim not in (2, 3) or min(signals.shape[1:]) < 2:
-        raise InputError(f"F must be (n, length) signals or (n, height, width) images, not {signals.shape}")
+        raise NotMasses(f"F must be (n, length) signals or (n, height, width) images, not {signals.shape}")
     if len(signals) < least:
         raise InputError(f"F has {len(signals)} rows, and at least {least} are needed")
     flat = signals.reshape(len(signals), -1)
     low, high = flat.min(axis=1), flat.max(axis=1)
     refuse_rows(~np.isfinite(low + high), "F", "holds a NaN or an infinity")
-    refuse_rows((low == 0) & (high == 0), "F", "is all zeros, so it has no mass to move")
+    refuse_rows((low == 0) & (high == 0), "F", "is all zeros, so it has no mass to move", NotMasses)
     total = flat.sum(axis=1)
     negative = (low < -DEEPEST_DIP * high) | (total < 0.25 * np.abs(flat).sum(axis=1))
-    refuse_rows(negative, "F", "lies far below zero; transport needs masses, so remove any baseline")
+    refuse_rows(negative, "F", "lies far below zero; transport needs masses, so remove any baseline", NotMasses)
     flat /= total[:, None]
     return signals
+
+
+def change_per_cell(signals: np.ndarray) -> float:
+    """The Euclidean length of the change in a typical signal when it moves by one cell. It is never zero."""
+    steps = np.diff(signals, axis=-1, prepend=0, append=0)
+    return float(np.linalg.norm(steps) / np.sqrt(len(signals)))
 
 
 def _per_row(values: np.ndarray, signals: np.ndarray) -> np.ndarray:

@@ -1,13 +1,15 @@
 """How many free directions do the tangents at a point have?
 
 Their span alone overcounts: a curved family fills more directions than it has parameters. So d is the
-dimension if the tangents are a quadratic function of their first d singular directions, down to the noise,
-and those d directions are free of each other.
+dimension if the tangents are a polynomial in their first d singular directions, down to the noise, and those
+d directions are free of each other.
 """
 
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import combinations_with_replacement
+from math import comb
 
 import numpy as np
 
@@ -20,8 +22,10 @@ NOISE_MARGIN = 1.6  # times the residual of the measured noise
 GAP = 5.0
 # Distance from the nearest quadric, in units of the cloud's own spread: on it, and clear of it.
 ON_QUADRIC, OFF_QUADRIC = 0.06, 0.13
-# Nearest neighbours this much flatter than those of a filled cloud lie on something thinner.
-THIN = 0.6
+OFF_CUBIC = 0.12
+# Nearest neighbours this much flatter than those of a filled cloud lie on something thinner, or may do so.
+THIN, RATHER_THIN = 0.6, 0.75
+STEP = 1e-3  # of a central difference, in units of the cloud's spread
 
 
 class Doubt(IntEnum):
@@ -51,32 +55,28 @@ class Votes:
 
 
 @dataclass(frozen=True)
-class Quadrics:
-    """The two quadrics that fit each cloud best."""
+class Surfaces:
+    """The two polynomials whose zeros lie nearest to each cloud."""
 
     best_distance: np.ndarray
     second_distance: np.ndarray
-    is_two_planes: np.ndarray  # of the best
+    coefficients: np.ndarray  # of the best
 
 
-def quadratic_terms(d: int) -> int:
-    return (d + 1) * (d + 2) // 2
+def fewest_points(d: int, degree: int = 2) -> int:
+    """With fewer, a polynomial in d directions leaves too little residual to judge."""
+    return comb(d + degree, d) + d + 3
 
 
-def fewest_points(d: int) -> int:
-    """With fewer, a quadratic in d directions leaves too little residual to judge."""
-    return quadratic_terms(d) + d + 3
+def neighbourhood_size(d: int, degree: int) -> int:
+    return 2 * comb(d + degree, d) + 6
 
 
-def neighbourhood_size(d: int) -> int:
-    return 2 * quadratic_terms(d) + 6
-
-
-def _monomials(x: np.ndarray) -> np.ndarray:
-    """1, then each x_i, then each x_i x_j."""
+def _monomials(x: np.ndarray, degree: int = 2) -> np.ndarray:
+    """1, then each x_i, then each x_i x_j, and so on."""
     padded = np.concatenate([np.ones((*x.shape[:2], 1)), x], axis=2)
-    first, second = np.triu_indices(padded.shape[2])
-    return padded[:, :, first] * padded[:, :, second]
+    factors = list(combinations_with_replacement(range(padded.shape[2]), degree))
+    return padded[:, :, factors].prod(axis=3)
 
 
 def _residual_size(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
@@ -87,29 +87,30 @@ def _residual_size(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
     return np.sqrt(largest_square.clip(0)) / np.sqrt(size - n_terms)
 
 
-def _fit_quadrics(x: np.ndarray) -> Quadrics:
-    """Taubin's fit, which minimises a quadratic's values on a cloud relative to its gradients there."""
-    count, size, d = x.shape
-    terms = _monomials(x)[:, :, 1:]
+def _fit_surfaces(x: np.ndarray, degree: int) -> Surfaces:
+    """Taubin's fit, which minimises a polynomial's values on a cloud relative to its gradients there."""
+    _, size, d = x.shape
+    terms = _monomials(x, degree)[:, :, 1:]
     n_terms = terms.shape[2]
     means = terms.mean(axis=1, keepdims=True)
-    # A central difference is the exact gradient of a quadratic.
-    differences = [_monomials(x + step) - _monomials(x - step) for step in np.eye(d)]
-    gradients = np.concatenate(differences, axis=1)[:, :, 1:] / 2
+    differences = [_monomials(x + step, degree) - _monomials(x - step, degree) for step in STEP * np.eye(d)]
+    gradients = np.concatenate(differences, axis=1)[:, :, 1:] / (2 * STEP)
     factor = np.linalg.cholesky(gradients.mT @ gradients + 1e-9 * np.eye(n_terms))
     whitening = np.linalg.inv(factor).mT
     whitened = (terms - means) @ whitening
     squares, vectors = np.linalg.eigh(whitened.mT @ whitened)
     best_distance, second_distance = np.sqrt(squares[:, :2].clip(0) * size / (size - n_terms)).T
-
-    # A pair of planes is a quadric whose matrix has rank 2.
     coefficients = whitening @ vectors[:, :, :1]
     constant = -means @ coefficients
-    upper = np.zeros((count, d + 1, d + 1))
-    upper[:, *np.triu_indices(d + 1)] = np.concatenate([constant, coefficients], axis=1)[:, :, 0]
+    return Surfaces(best_distance, second_distance, np.concatenate([constant, coefficients], axis=1)[:, :, 0])
+
+
+def _is_two_planes(quadrics: Surfaces, d: int) -> np.ndarray:
+    """A pair of planes is a quadric whose matrix has rank 2."""
+    upper = np.zeros((len(quadrics.coefficients), d + 1, d + 1))
+    upper[:, *np.triu_indices(d + 1)] = quadrics.coefficients
     singular_values = np.linalg.svd(upper + upper.mT, compute_uv=False)
-    is_two_planes = singular_values[:, 2] < 0.15 * singular_values[:, 0]
-    return Quadrics(best_distance, second_distance, is_two_planes)
+    return singular_values[:, 2] < 0.15 * singular_values[:, 0]
 
 
 def _flatness(x: np.ndarray) -> np.ndarray:
@@ -130,16 +131,30 @@ def _filled_flatness(size: int, d: int) -> float:
 def _free_directions(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How many of each cloud's d coordinates are free (d, d - 1 or a doubt), and its thickness."""
     _, size, d = x.shape
-    quadrics = _fit_quadrics(x)
+    quadrics = _fit_surfaces(x, degree=2)
     free = quadrics.best_distance > OFF_QUADRIC
     on_one_quadric = (quadrics.best_distance < ON_QUADRIC) & (quadrics.second_distance > OFF_QUADRIC)
-    constrained = on_one_quadric & ~quadrics.is_two_planes
+    constrained = on_one_quadric & ~_is_two_planes(quadrics, d)
     dimension = np.select([free, constrained], [d, d - 1], Doubt.NOT_FREE)
     thickness = np.where(free, _flatness(x) / _filled_flatness(size, d), 1)
     return dimension, thickness
 
 
-def _try_dimension(clouds: np.ndarray, noise: np.ndarray, d: int) -> Votes:
+def clearance(points: np.ndarray, members: np.ndarray, d: int) -> float:
+    """How far the neighbourhoods typically lie from any cubic surface in their d leading directions.
+
+    A sparse sample of a much bent family of d - 1 parameters is clear of every quadric, but close to a cubic.
+    The answer is NaN where there are too few points to tell.
+    """
+    size = min(neighbourhood_size(d, degree=3), members.shape[1])
+    if size < fewest_points(d, degree=3):
+        return np.nan
+    clouds = points[members[:: 1 + len(members) // 100, :size]]
+    x = np.linalg.svd(clouds - clouds.mean(axis=1, keepdims=True), full_matrices=False).U[:, :, :d] * np.sqrt(size)
+    return float(np.median(_fit_surfaces(x, degree=3).best_distance))
+
+
+def _try_dimension(clouds: np.ndarray, noise: np.ndarray, d: int, degree: int) -> Votes:
     """The vote of each cloud on d. `clouds` and `noise` have the shape (count, size, coordinates)."""
     count, size, _ = clouds.shape
     clouds = clouds - clouds.mean(axis=1, keepdims=True)
@@ -148,9 +163,9 @@ def _try_dimension(clouds: np.ndarray, noise: np.ndarray, d: int) -> Votes:
     strongest, weakest = deviations[:, 0], deviations[:, d - 1]
     x = directions[:, :, -d:] * np.sqrt(size)
 
-    quadratics = np.linalg.qr(_monomials(x)).Q
-    residual = _residual_size(clouds, quadratics)
-    noise_residual = _residual_size(noise, quadratics)
+    polynomials = np.linalg.qr(_monomials(x, degree)).Q
+    residual = _residual_size(clouds, polynomials)
+    noise_residual = _residual_size(noise, polynomials)
     floor = np.maximum(RELATIVE_FLOOR * strongest, CELL_FLOOR)
     floor = np.maximum(floor, NOISE_MARGIN * noise_residual)
 
@@ -165,19 +180,19 @@ def _try_dimension(clouds: np.ndarray, noise: np.ndarray, d: int) -> Votes:
     return Votes(dimension, np.full(count, size), thickness, resolution=floor / strongest)
 
 
-def vote(points: np.ndarray, noise: np.ndarray, members: np.ndarray, least_size: int) -> Votes:
+def vote(points: np.ndarray, noise: np.ndarray, members: np.ndarray, least_size: int, degree: int) -> Votes:
     """Try d = 1, 2, ... at each point. members[i] is point i and its neighbours, nearest first."""
     n, available = members.shape
     votes = Votes(
         dimension=np.full(n, Doubt.NO_FIT), size=np.zeros(n, int), thickness=np.ones(n), resolution=np.ones(n)
     )
     for d in range(1, MOST_DIMENSIONS + 1):
-        size = min(max(neighbourhood_size(d), least_size), available)
+        size = min(max(neighbourhood_size(d, degree), least_size), available)
         undecided = np.flatnonzero(votes.dimension == Doubt.NO_FIT)
-        if size < fewest_points(d) or not len(undecided):
+        if size < fewest_points(d, degree) or not len(undecided):
             break
         clouds = members[undecided, :size]
-        trial = _try_dimension(points[clouds], noise[clouds], d)
+        trial = _try_dimension(points[clouds], noise[clouds], d, degree)
         votes.dimension[undecided] = trial.dimension
         votes.size[undecided] = trial.size
         votes.thickness[undecided] = trial.thickness
