@@ -22,5 +22,3 @@ with running() as job:
         write_table(outcome.view(), job.output("view"))
     if outcome.model is not None:
         outcome.model.save(job.output("model"))
-    elif method.model:
-        job.output("model").touch()  # with no answer there is no model, but Snakemake expects every output

@@ -24,7 +24,7 @@ def gaussians(mu, sigma):
 
 def test_a_chart_trains_on_a_gpu(tmp_path):
     training = gaussians(*np.meshgrid(np.linspace(350, 650, 7), np.linspace(20, 100, 5)))
-    chart = fit_on_gpu(ds.KoopmanChart(random_state=0), training)
+    chart = fit_on_gpu(ds.KoopmanChart(random_state=0, geometry="network"), training)
     assert chart.n_components_ == 2
     assert chart.residual_ < 0.03
 
@@ -36,6 +36,13 @@ def test_a_chart_trains_on_a_gpu(tmp_path):
 
     chart.save(tmp_path / "chart.npz")
     np.testing.assert_array_equal(ds.KoopmanChart.load(tmp_path / "chart.npz").transform(unseen), coordinates)
+
+
+def test_a_surface_is_relaxed_on_a_gpu():
+    along, across = np.random.default_rng(0).uniform(0, 4, (2, 400))
+    sheet = np.column_stack([np.cos(along), np.sin(along), across / 2])
+    chart = fit_on_gpu(ds.KoopmanChart(2, steps=60, random_state=0, rows="points"), sheet)
+    assert chart.held_out_error_ < 0.01
 
 
 def test_a_field_trains_on_a_gpu():

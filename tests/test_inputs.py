@@ -202,9 +202,10 @@ def test_what_is_no_distance_is_refused(metric):
         as_space(COUNTS > 0, metric)
 
 
-def test_a_chart_is_saved_after_a_generator_and_a_damaged_one_gets_a_message(tmp_path):
+@pytest.mark.parametrize("geometry", ["auto", "network"])
+def test_a_chart_is_saved_after_a_generator_and_a_damaged_one_gets_a_message(tmp_path, geometry):
     signals, path = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32), tmp_path / "chart.npz"
-    chart = ds.KoopmanChart(steps=100, random_state=np.random.default_rng(0)).fit(signals)
+    chart = ds.KoopmanChart(steps=100, random_state=np.random.default_rng(0), geometry=geometry).fit(signals)
     chart.save(path)
     np.testing.assert_array_equal(ds.KoopmanChart.load(path).transform(signals), chart.transform(signals))
 

@@ -16,7 +16,7 @@ torch.set_num_threads(1)
 
 @pytest.fixture(scope="module")
 def rough_chart():
-    return ds.KoopmanChart(steps=300, random_state=1).fit(SIGNALS)
+    return ds.KoopmanChart(steps=300, random_state=1, geometry="network").fit(SIGNALS)
 
 
 def test_the_written_out_jacobian_is_the_derivative(rng):
@@ -31,9 +31,10 @@ def test_the_barrier_rises_as_gradients_align():
     assert heights == sorted(heights)
 
 
+@pytest.mark.parametrize("geometry", ["auto", "network"])
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
-def test_the_chart_of_the_gaussians_holds_on_unseen_signals(seed):
-    chart = ds.KoopmanChart(random_state=seed).fit(SIGNALS)
+def test_the_chart_of_the_gaussians_holds_on_unseen_signals(seed, geometry):
+    chart = ds.KoopmanChart(random_state=seed, geometry=geometry).fit(SIGNALS)
     mu, sigma = families.gaussian_parameters(np.random.default_rng(900 + seed), 200)
     residual, folded, error = chart_quality(chart, families.bell(mu, sigma), gaussian_frames(mu, sigma))
     assert (chart.n_components_, folded) == (2, 0)
@@ -50,12 +51,13 @@ def round_blob(x, y, sigma):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("geometry", ["auto", "network"])
 @pytest.mark.parametrize(
     ("family", "ranges", "limit"),
     [(logistic, [(150, 250), (10, 30)], 0.005), (round_blob, [(18, 29), (18, 29), (2.5, 5)], 0.01)],
 )
-def test_the_same_defaults_chart_other_families(rng, family, ranges, limit):
-    chart = ds.KoopmanChart(random_state=0).fit(family(*families.uniform(rng, 60, *ranges)))
+def test_the_same_defaults_chart_other_families(rng, family, ranges, limit, geometry):
+    chart = ds.KoopmanChart(random_state=0, geometry=geometry).fit(family(*families.uniform(rng, 60, *ranges)))
     at = np.array(families.uniform(rng, 100, *ranges))
     steps = 1e-3 * np.eye(len(ranges))[:, :, None, None]
     frames = np.stack([(family(*(at + step)) - family(*at)).reshape(100, -1) for step in steps], axis=1)
@@ -67,7 +69,9 @@ def test_the_same_defaults_chart_other_families(rng, family, ranges, limit):
 
 def test_a_seed_fixes_the_chart_and_a_saved_one_comes_back(rough_chart, tmp_path):
     coordinates = rough_chart.transform(SIGNALS)
-    np.testing.assert_array_equal(ds.KoopmanChart(steps=300, random_state=1).fit_transform(SIGNALS), coordinates)
+    np.testing.assert_array_equal(
+        ds.KoopmanChart(steps=300, random_state=1, geometry="network").fit_transform(SIGNALS), coordinates
+    )
     rough_chart.save(tmp_path / "chart")
     loaded = ds.KoopmanChart.load(tmp_path / "chart")
     np.testing.assert_array_equal(loaded.transform(SIGNALS), coordinates)
@@ -79,7 +83,7 @@ def test_data_sets_stand_for_their_values(rough_chart, rng):
     def as_dataset(values):
         return ds.Dataset(values, np.arange(len(values)))
 
-    chart = ds.KoopmanChart(steps=300, random_state=1).fit(as_dataset(SIGNALS))
+    chart = ds.KoopmanChart(steps=300, random_state=1, geometry="network").fit(as_dataset(SIGNALS))
     np.testing.assert_array_equal(chart.transform(as_dataset(SIGNALS)), rough_chart.transform(SIGNALS))
     points, velocities = noisy_samples(rng, "linear", 50, 0)
     field = ds.UnitVelocityField(steps=200, random_state=0)
@@ -90,7 +94,7 @@ def test_data_sets_stand_for_their_values(rough_chart, rng):
 
 
 @pytest.mark.parametrize(
-    ("about", "message"), [(np.array([{}]), "not a chart"), (json.dumps({"format": 2}), "format 2")]
+    ("about", "message"), [(np.array([{}]), "not a chart"), (json.dumps({"format": 3}), "format 3")]
 )
 def test_a_pickle_or_a_later_format_is_refused(tmp_path, about, message):
     np.savez(tmp_path / "chart.npz", about=about)
@@ -98,11 +102,9 @@ def test_a_pickle_or_a_later_format_is_refused(tmp_path, about, message):
         ds.KoopmanChart.load(tmp_path / "chart.npz")
 
 
-def test_bad_requests_are_named(rough_chart, rng):
+def test_bad_requests_are_named(rough_chart):
     with pytest.raises(ValueError, match="shape"):
         rough_chart.transform(SIGNALS[:, ::2])
-    with pytest.raises(ValueError, match="give n_components"):
-        ds.KoopmanChart().fit(families.pure_noise(rng, 30))
     with pytest.raises(ValueError, match="device"):
         ds.KoopmanChart(device="cuda:99").fit(SIGNALS)
 

@@ -99,7 +99,8 @@ def test_signals_that_transport_cannot_answer_for_still_give_a_report(workflow, 
     config = {"papers": [], "datasets": {"signals": {"source": "spectra.csv", "methods": ["transport", "chart"]}}}
     workflow.run(config)
     summary = workflow.table("summary.tsv").set_index("method")
-    assert summary["dimension"].isna().all()
+    assert np.isnan(summary["dimension"]["transport"])
+    assert summary["dimension"]["chart"] >= 1
     assert summary["meaning"]["transport"].startswith("No answer")
-    assert "`chart_dimension`" in summary["meaning"]["chart"]
+    assert "from the estimate" in summary["meaning"]["chart"]
     assert summary["meaning"]["transport"] in (workflow.results / "report.html").read_text()

@@ -8,6 +8,8 @@ for entry in ENTRIES.values():
             FIGURES[f"{stem}-raw-pointwise"] = "estimates.pointwise_map"
         elif "spread" in entry.measuring.methods:
             FIGURES[stem] = "spread.profile"
+        if "chart" in entry.measuring.methods:
+            FIGURES[f"{stem}-chart-moves"] = "charts.moves"
     for task in entry.tasks:
         RECORDS[task.record] = task
         if task.figure:

@@ -3,12 +3,12 @@
 import argparse
 import sys
 
-from dimscope.cli import compare, estimate, workflow
+from dimscope.cli import chart, compare, estimate, workflow
 from dimscope.errors import InputError
 from dimscope.version import __version__
 
 # Each has `HELP`, `add_arguments(parser)` and `run(options)`.
-COMMANDS = {"estimate": estimate, "compare": compare}
+COMMANDS = {"estimate": estimate, "compare": compare, "chart": chart}
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,90 +1,91 @@
-"""Intrinsic coordinates for signals or images, and the way back ("Measuring the Data", step 4)."""
+"""Intrinsic coordinates for any rows, and the way back ("Measuring the Data", step 4)."""
 
-import json
 import warnings
-import zipfile
-import zlib
-from functools import cached_property
+from dataclasses import asdict, replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.interpolate import RBFInterpolator
+import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted
 
-from dimscope.checks import as_count, as_points
+from dimscope.checks import as_points
+from dimscope.dataset import Dataset
 from dimscope.errors import InputError
-from dimscope.koopman.evaluate import chart_jacobians, chart_values, tangent_residuals
-from dimscope.koopman.examples import Examples, examples
-from dimscope.koopman.training import fit_network
-from dimscope.transport import codes
-from dimscope.transport.bundle import masses_of
-from dimscope.transport.dimension import FEWEST_SIGNALS, Coordinates, decide, transport_coordinates
-from dimscope.transport.masses import as_signals
+from dimscope.koopman import tables
+from dimscope.koopman.archive import Saved, arrays_of, read_chart, write_chart
+from dimscope.koopman.fitting import Fitted, Request, fit_chart
+from dimscope.koopman.rows import nearest_masses, read_rows
 
-FORMAT = 1
-LEARNT = ("n_components_", "residual_", "reconstruction_error_")
-MOST_TRAINING_SIGNALS = 1000
-BARYCENTRES = 1500
-COMPONENTS_PER_DIMENSION = 24
-INPUT_SIZE = 2.0
-DECODER_KNOTS = 1500
-# A chart that does worse than this on its own training signals has failed.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# A network that does worse than this on its own training signals has failed.
 WORST_RESIDUAL = 0.3
 WORST_ERROR = 0.1
-# What NumPy, zipfile and torch raise on an archive that is not a whole chart.
-DAMAGE = (ValueError, LookupError, TypeError, RuntimeError, OSError, EOFError, zipfile.BadZipFile, zlib.error)
-
-
-class NoDimension(InputError):
-    """Transport has no answer, so the chart has no dimension to take."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
-
-    def __str__(self) -> str:
-        return f"A chart needs a dimension, so give n_components. {self.reason}"
+# So has any other chart that misses held-out rows by more than this share of their spread.
+WORST_HELD_OUT_ERROR = 0.9
 
 
 class KoopmanChart(TransformerMixin, BaseEstimator):
-    """Intrinsic coordinates for a family of signals or images, and the way back to a signal.
+    """Intrinsic coordinates for signals, images or any table, and the way back to a row.
 
-    A small network phi is trained so that at each signal the rows of its Jacobian J span the transport tangents V.
-    With the gradients kept independent, it minimises::
+    The gradients of the coordinates, which are the rows of the Jacobian J, should span the data's tangents V::
 
         min_alpha |J' alpha - V|^2 / |V|^2
 
-    A spline leads back from coordinates to signals. A family that closes on itself, such as a turning shape, has
-    no single chart.
+    The chart fits a smooth surface to the rows and gives each the coordinates of its nearest point, so that J spans
+    the tangents of that surface. The surface may follow transport, the rows as they are, or a blend of the two.
+    The error on held-out rows decides, and if no surface beats PCA, the chart is PCA.
 
     Parameters
     ----------
     n_components : int, optional
-        The number of coordinates. By default the answer of `TransportDimension`.
+        The number of coordinates. By default it is the answer of `TransportDimension`, or else that of
+        `IntrinsicDimension`, and one more for a family that closes on itself.
     loss : {"improved", "paper"}, default "improved"
-        "paper" trains on the data's own tangents alone. "improved" adds transport barycentres, asks that chart
-        distances equal W2 in cells, and guards against folds.
+        "paper" trains the paper's network on the data's own transport tangents alone, and makes no choice. With
+        ``geometry="network"``, "improved" adds transport barycentres, asks that chart distances equal W2 in cells,
+        and guards against folds.
     steps : int, default 2400
-        The number of training steps.
+        The number of training steps of a network. A surface takes at most as many, and never more than 160.
     device : str, default "cpu"
         The PyTorch device to train on, such as "cuda". A fitted chart runs on the processor.
     random_state : int, optional
         The seed for the training.
+    rows : {"masses", "points", "auto"}, default "masses"
+        Masses are signals or grey images with a baseline of zero, and each is scaled to unit mass. Points are any
+        numbers, and come back in their own units. "auto", which the command and the workflow use, takes the rows
+        as masses if transport finds their dimension, and otherwise as points.
+    geometry : {"auto", "transport", "blend", "plain", "network"}, default "auto"
+        The geometry that competes with PCA; with "auto", all three do. "network" trains a network on transport
+        tangents, with no held-out rows and no comparison.
 
     Attributes
     ----------
     n_components_ : int
         The number of coordinates.
+    geometry_ : str
+        The one that was chosen: "transport", "blend", "plain", "linear" for PCA, or "network".
+    held_out_error_, pca_error_ : float
+        The root mean square error of held-out rows that are sent to their coordinates and back, as a share of their
+        spread about the mean; by this chart and by PCA with as many coordinates. Both are None for a network.
+    closed_ : bool
+        Whether the default size has an extra coordinate because the family closes on itself.
+    rows_ : str
+        "masses" or "points".
+    n_training_rows_ : int
+        The number of rows that were used.
+    notes_ : list of str
+        Sentences that say what was chosen, and why.
     residual_ : float
-        The mean length of a unit tangent outside the row space of J, on the training signals.
+        The mean length of a local unit tangent outside the row space of J, on the training rows.
     reconstruction_error_ : float
-        The mean relative error of a training signal that is sent to its coordinates and back.
+        The mean error of a training row that is sent to its coordinates and back, relative to its own length.
     arrays_ : dict of ndarray
-        The network and the spline, as `save` writes them.
+        The fitted chart, as `save` writes it.
 
     References
     ----------
@@ -97,10 +98,18 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
     >>> import dimscope as ds
     >>> import numpy as np
     >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-    >>> chart = ds.KoopmanChart(steps=100, random_state=0)
+    >>> chart = ds.KoopmanChart(random_state=0)
     >>> Z = chart.fit_transform(F)
     >>> Z.shape, chart.reconstruction_error_ < 0.01
     ((20, 1), True)
+
+    Points on a ring need two.
+
+    >>> angles = np.linspace(0, 2 * np.pi, 300, endpoint=False)
+    >>> X = np.column_stack([np.cos(angles), np.sin(angles), np.cos(2 * angles) / 2])
+    >>> chart = ds.KoopmanChart(rows="points", random_state=0).fit(X)
+    >>> chart.n_components_, chart.closed_, chart.held_out_error_ < chart.pca_error_ / 10
+    (2, True, True)
     """
 
     def __init__(
@@ -110,12 +119,16 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         steps: int = 2400,
         device: str = "cpu",
         random_state: int | None = None,
+        rows: str = "masses",
+        geometry: str = "auto",
     ) -> None:
         self.n_components = n_components
         self.loss = loss
         self.steps = steps
         self.device = device
         self.random_state = random_state
+        self.rows = rows
+        self.geometry = geometry
 
     def fit(self, F: Any, y: None = None) -> "KoopmanChart":
         """Train the chart, and warn if it fits badly.
@@ -123,8 +136,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         Parameters
         ----------
         F : array-like of shape (n, length) or (n, height, width), or Dataset
-            At least 8 signals or grey images with a baseline of zero. Each is scaled to unit mass. At most 1,000
-            random rows are used.
+            At least 8 rows; points may have any shape. At most 20,000 random rows are used, or 1,000 by a network.
         y : None
             Ignored; scikit-learn's pipelines pass it.
 
@@ -133,74 +145,34 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         KoopmanChart
             This chart, fitted.
 
-        Raises
-        ------
-        InputError
-            If `n_components` is not given and `TransportDimension` has no answer.
-
         Examples
         --------
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> chart.n_components_
         1
         """
-        if self.loss not in ("improved", "paper"):
-            raise InputError(f"loss must be 'improved' or 'paper', not {self.loss!r}")
-        steps = as_count(self.steps, "steps")
-        rng = np.random.default_rng(self.random_state)
-        signals = as_signals(F, FEWEST_SIGNALS)
-        chosen = rng.permutation(len(signals))[:MOST_TRAINING_SIGNALS]
-        signals = signals[np.sort(chosen)]
-
-        coordinates = transport_coordinates(signals)
-        d = self._dimension(signals, coordinates)
-        masses = masses_of(signals)
-        n_barycentres = BARYCENTRES if self.loss == "improved" else 0
-        training = examples(masses, coordinates.points, d, n_barycentres, rng)
-        arrays = self._fit_encoder(training, steps, rng)
-        arrays["shape"] = np.array(signals.shape[1:])
-        arrays["knots"], arrays["codes"] = _decoder_knots(arrays, training)
-
-        self.n_components_ = d
-        self.arrays_ = arrays
-        self.__dict__.pop("_decoder", None)  # cached from an earlier fit
-        self._assess(masses, training.frames[: len(masses)])
+        self._adopt(fit_chart(F, Request(**self.get_params())))
+        if self.failure_:
+            warnings.warn(self.failure_, stacklevel=2)
         return self
 
-    def _dimension(self, signals: np.ndarray, coordinates: Coordinates) -> int:
-        if self.n_components is not None:
-            d = as_count(self.n_components, "n_components")
-            limit = min(coordinates.points.shape)
-            if d >= limit:
-                raise InputError(f"n_components must be under {limit} for these signals, not {d}")
-            return d
-        decision = decide(signals, coordinates)
-        if not decision.dimension >= 1:
-            raise NoDimension(decision.reason)
-        return int(decision.dimension)
-
-    def _fit_encoder(self, training: Examples, steps: int, rng: np.random.Generator) -> dict[str, Any]:
-        """The network sees the leading principal components, with inputs and outputs of about unit size."""
-        mean = training.signals.mean(axis=0)
-        centred = training.signals - mean
-        axes = _principal_axes(centred, training.frames, rng)
-        axes *= INPUT_SIZE / np.linalg.norm(centred @ axes, axis=1).mean()
-        size = np.linalg.norm(training.guide, axis=1).mean()
-        guide = training.guide / size if self.loss == "improved" else None
-        layers = fit_network(centred @ axes, size * training.frames @ axes, guide, steps, self.device, rng)
-        return dict(layers, mean=mean, axes=axes, size=size)
-
-    def _assess(self, masses: np.ndarray, frames: np.ndarray) -> None:
-        flat = masses.reshape(len(masses), -1)
-        self.residual_ = float(tangent_residuals(chart_jacobians(self.arrays_, flat), frames).mean())
-        decoded = self.inverse_transform(chart_values(self.arrays_, flat)).reshape(flat.shape)
-        errors = np.linalg.norm(decoded - flat, axis=1) / np.linalg.norm(flat, axis=1)
-        self.reconstruction_error_ = float(errors.mean())
-        if self.failure_:
-            warnings.warn(self.failure_, stacklevel=3)
+    def _adopt(self, fitted: Fitted) -> None:
+        self._fitted = fitted
+        learnt = fitted.learnt
+        self.n_components_ = learnt.n_components
+        self.geometry_ = learnt.geometry
+        self.held_out_error_ = learnt.held_out_error
+        self.pca_error_ = learnt.pca_error
+        self.closed_ = learnt.closed
+        self.rows_ = learnt.rows
+        self.n_training_rows_ = learnt.n_training_rows
+        self.notes_ = learnt.notes
+        self.residual_ = learnt.residual
+        self.reconstruction_error_ = learnt.reconstruction_error
+        self.arrays_ = arrays_of(fitted.model)
 
     @property
     def failure_(self) -> str | None:
@@ -209,17 +181,25 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         Returns
         -------
         str or None
-            The warning that `fit` gave; None if `residual_` is at most 0.3 and `reconstruction_error_` at most 10%.
+            The warning that `fit` gave; None if `held_out_error_` is at most 90%. For a network, None if `residual_`
+            is at most 0.3 and `reconstruction_error_` at most 10%.
 
         Examples
         --------
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> chart.failure_ is None
         True
         """
+        if self.held_out_error_ is not None:
+            if self.held_out_error_ <= WORST_HELD_OUT_ERROR:
+                return None
+            return (
+                f"The chart fits badly (held-out error {self.held_out_error_:.0%} of the spread). The data may be "
+                "mostly noise, or need more coordinates."
+            )
         if self.residual_ <= WORST_RESIDUAL and self.reconstruction_error_ <= WORST_ERROR:
             return None
         return (
@@ -227,47 +207,49 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
             f"{self.reconstruction_error_:.0%}). The data may be noisy, or close on themselves like a circle."
         )
 
-    def _flat_masses(self, F: Any) -> np.ndarray:
+    def _flat_rows(self, F: Any) -> np.ndarray:
         check_is_fitted(self)
-        signals = as_signals(F)
-        shape = tuple(self.arrays_["shape"].tolist())
-        if signals.shape[1:] != shape:
-            raise InputError(f"the chart was fitted to rows of shape {shape}, not {signals.shape[1:]}")
-        return masses_of(signals).reshape(len(signals), -1)
+        rows, shape = read_rows(F, self.rows_), self._fitted.learnt.shape
+        if rows.shape != shape:
+            raise InputError(f"the chart was fitted to rows of shape {shape}, not {rows.shape}")
+        return rows.values
 
     def transform(self, F: Any) -> np.ndarray:
-        """The coordinates of signals, seen before or not. Errors grow quickly beyond the range of the training data.
+        """The coordinates of rows, seen before or not. Errors grow quickly beyond the range of the training data.
 
         Parameters
         ----------
         F : array-like of shape (n, length) or (n, height, width), or Dataset
-            Signals or images of the shape that the chart was fitted to.
+            Rows of the shape that the chart was fitted to.
 
         Returns
         -------
         ndarray of shape (n, n_components_)
-            With the improved loss, the distance between near rows is about W2, in cells.
+            In the transport geometry, and from a network with the improved loss, the distance between near rows
+            is about W2, in cells. Plain and blended coordinates have unit variance, and PCA's the units of the rows.
 
         Examples
         --------
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> Z = chart.transform(F[[5, 10]])
         >>> round(np.linalg.norm(Z[1] - Z[0]))
         5
         """
-        flat = self._flat_masses(F)
-        return chart_values(self.arrays_, flat)
+        rows = self._flat_rows(F)
+        return self._fitted.model.encode(rows)
 
     def jacobian(self, F: Any) -> np.ndarray:
-        """The gradients of the coordinates with respect to the cells of a signal of unit mass (Eq. 22).
+        """The gradients of the coordinates with respect to the cells of a row, at unit mass for masses (Eq. 22).
+
+        A surface gives those at the row's nearest point, which are exact for a row that lies on it.
 
         Parameters
         ----------
         F : array-like of shape (n, length) or (n, height, width), or Dataset
-            Signals or images of the shape that the chart was fitted to.
+            Rows of the shape that the chart was fitted to.
 
         Returns
         -------
@@ -279,19 +261,15 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> chart.jacobian(F[:3]).shape
         (3, 1, 64)
         """
-        flat = self._flat_masses(F)
-        return chart_jacobians(self.arrays_, flat)
-
-    @cached_property
-    def _decoder(self) -> RBFInterpolator:
-        return RBFInterpolator(self.arrays_["knots"] / self.arrays_["size"], self.arrays_["codes"], smoothing=1e-3)
+        rows = self._flat_rows(F)
+        return self._fitted.model.jacobians(rows)
 
     def inverse_transform(self, Z: Any) -> np.ndarray:
-        """The signals at given coordinates.
+        """The rows at given coordinates. A noisy row that is sent there and back loses most of its noise.
 
         Parameters
         ----------
@@ -301,7 +279,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         Returns
         -------
         ndarray of shape (n, length) or (n, height, width)
-            Signals or images of unit mass.
+            Masses of unit total, or points in their own units. If no training row was negative, none of these is.
 
         Examples
         --------
@@ -310,7 +288,7 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> halfway = chart.transform(F[[4, 14]]).mean(axis=0, keepdims=True)
         >>> int(chart.inverse_transform(halfway).argmax())
         31
@@ -319,8 +297,45 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         coordinates = as_points(Z)
         if coordinates.shape[1] != self.n_components_:
             raise InputError(f"Z must have {self.n_components_} columns, not {coordinates.shape[1]}")
-        interpolated = self._decoder(coordinates / self.arrays_["size"])
-        return codes.decode(interpolated, tuple(self.arrays_["shape"]))
+        learnt = self._fitted.learnt
+        rows = self._fitted.model.decode(coordinates)
+        if learnt.is_never_negative:
+            rows = nearest_masses(rows) if self.rows_ == "masses" else rows.clip(0)
+        return rows.reshape(-1, *learnt.shape)
+
+    def plot(self, F: Any, colour: Any = None) -> "Figure":
+        """Draw the coordinates of rows, and what moving along each of the first four does to a typical row.
+
+        Parameters
+        ----------
+        F : array-like of shape (n, length) or (n, height, width), or Dataset
+            Rows of the shape that the chart was fitted to.
+        colour : str or array-like of shape (n,), optional
+            A number or a label for each row, or the name of a column of `F`.
+            By default, the groups of a data set that was loaded with `by`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> import dimscope as ds
+        >>> import numpy as np
+        >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
+        >>> chart.plot(F, colour=F.argmax(axis=1)).savefig("chart.pdf")
+        """
+        from dimscope.plots.charts import overview
+        from dimscope.plots.style import draw
+
+        coordinates = self.transform(F)
+        places = pd.DataFrame(
+            tables.coordinate_columns(coordinates) | tables.colour_columns(F, colour, len(coordinates))
+        )
+        moves = tables.moves_table(coordinates, self.inverse_transform, tables.column_names(F))
+        labels = F.provenance.labels if isinstance(F, Dataset) else {}
+        return draw(overview, pd.concat([places, moves], ignore_index=True).assign(**labels))
 
     def save(self, path: str | Path) -> None:
         """Write the fitted chart as an .npz archive of plain arrays, with no pickle.
@@ -335,17 +350,14 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> chart.save("chart.npz")
         """
         check_is_fitted(self)
-        learnt = {name: getattr(self, name) for name in LEARNT}
-        settings = self.get_params()
+        request = Request(**self.get_params())
         if not isinstance(self.random_state, Integral):
-            settings["random_state"] = None  # a generator has moved on since the fit, and would not repeat it
-        about = json.dumps({"format": FORMAT, "settings": settings, "learnt": learnt}, default=int)
-        with Path(path).open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, about=about, **self.arrays_)
+            request = replace(request, random_state=None)  # a generator has moved on since the fit
+        write_chart(Saved(request, self._fitted), path)
 
     @classmethod
     def load(cls, path: str | Path) -> "KoopmanChart":
@@ -371,46 +383,12 @@ class KoopmanChart(TransformerMixin, BaseEstimator):
         >>> import dimscope as ds
         >>> import numpy as np
         >>> F = np.exp(-((np.arange(64) - np.arange(22, 42)[:, None]) ** 2) / 32)
-        >>> chart = ds.KoopmanChart(steps=100, random_state=0).fit(F)
+        >>> chart = ds.KoopmanChart(random_state=0).fit(F)
         >>> chart.save("chart.npz")
         >>> np.array_equal(ds.KoopmanChart.load("chart.npz").transform(F), chart.transform(F))
         True
         """
-        with Path(path).open("rb") as file:
-            try:
-                with np.load(file, allow_pickle=False) as archive:
-                    arrays = dict(archive)
-                about = json.loads(str(arrays.pop("about")))
-                if about["format"] <= FORMAT:
-                    return cls._restored(about, arrays)
-            except DAMAGE:
-                raise InputError(f"{path} is not a chart saved by dimscope, or it is damaged") from None
-        raise InputError(f"{path} is a chart of format {about['format']}; upgrade dimscope to read it")
-
-    @classmethod
-    def _restored(cls, about: dict[str, Any], arrays: dict[str, Any]) -> "KoopmanChart":
-        chart = cls(**about["settings"])
-        chart.arrays_ = arrays
-        for name in LEARNT:
-            setattr(chart, name, about["learnt"][name])
-        # One trip there and back uses every array, so a missing or misshapen one shows now.
-        chart.inverse_transform(chart_values(arrays, arrays["mean"][None]))
+        saved = read_chart(path)
+        chart = cls(**asdict(saved.request))
+        chart._adopt(saved.fitted)
         return chart
-
-
-def _principal_axes(centred: np.ndarray, frames: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Of the signals and their unit tangents together, since the Jacobian has to hold the tangents."""
-    _, d, cells = frames.shape
-    vectors = np.vstack([centred, frames.reshape(-1, cells)])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-300
-    count = min(COMPONENTS_PER_DIMENSION * d, *vectors.shape)
-    _, _, axes = randomized_svd(vectors, count, n_iter=2, random_state=rng.integers(2**31))
-    return axes.T
-
-
-def _decoder_knots(arrays: dict[str, Any], training: Examples) -> tuple[np.ndarray, np.ndarray]:
-    """The coordinates and codes of distinct examples. Copies would make the spline singular."""
-    knots = chart_values(arrays, training.signals)
-    _, first = np.unique(np.round(knots / arrays["size"], 4), axis=0, return_index=True)
-    kept = np.sort(first)[:DECODER_KNOTS]
-    return knots[kept], training.codes[kept]

@@ -30,6 +30,13 @@ class Patches:
     scores: np.ndarray  # (n, size, d), the members' orthonormal coordinates along those directions
     unit_steps: np.ndarray  # (n, d, size), the mixtures of members that move one cell along each direction
 
+    def first(self, count: int) -> "Patches":
+        return Patches(self.members[:count], self.scores[:count], self.unit_steps[:count])
+
+    def directions(self, values: np.ndarray) -> np.ndarray:
+        """(n, d, columns): how the `values` of the signals change along each direction."""
+        return np.array([steps @ values[near] for steps, near in zip(self.unit_steps, self.members)])
+
 
 @dataclass(frozen=True)
 class Barycentres:
@@ -44,7 +51,7 @@ class Barycentres:
         return self.corners[np.arange(len(self.corners)), self.shares.argmax(axis=1)]
 
 
-def _patches(points: np.ndarray, d: int) -> Patches:
+def local_patches(points: np.ndarray, d: int) -> Patches:
     members = neighbourhoods(EuclideanSpace(points), min(len(points) - 1, 4 * d + 4))
     centred = points[members] - points[members].mean(axis=1, keepdims=True)
     svd = np.linalg.svd(centred, full_matrices=False)
@@ -105,12 +112,12 @@ def examples(masses: np.ndarray, points: np.ndarray, d: int, n_barycentres: int,
     `points` are the transport coordinates of `masses`.
     """
     shape = masses.shape[1:]
-    patches = _patches(points, d)
+    patches = local_patches(points, d)
     data_codes = codes.encode(masses)
     barycentres = _widened(_draw_barycentres(patches, n_barycentres, rng), masses, data_codes)
     all_codes = np.vstack([data_codes, barycentres.mix(data_codes)])
 
-    directions = np.array([steps @ data_codes[near] for steps, near in zip(patches.unit_steps, patches.members)])
+    directions = patches.directions(data_codes)
     # A barycentre borrows the directions of its heaviest corner.
     directions = np.concatenate([directions, directions[barycentres.heaviest_corners]])
     guide = _unfolded(points, patches)

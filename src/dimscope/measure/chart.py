@@ -1,32 +1,43 @@
 """Fit a Koopman chart."""
 
+from dataclasses import dataclass
+
 from dimscope.dataset import Dataset
-from dimscope.koopman.chart import KoopmanChart, NoDimension
+from dimscope.koopman import tables
+from dimscope.koopman.chart import KoopmanChart
 from dimscope.measure.measurement import Measurement, Outcome, by_row
 from dimscope.measure.settings import MeasureSettings
 
 
-def _no_answer(data: Dataset, transport_reason: str) -> Outcome[Measurement]:
-    reason = f"A chart needs a dimension, and transport gave none; set `chart_dimension`. {transport_reason}"
-    measurement = Measurement(
-        provenance=data.provenance, method="chart", n_points=len(data), dimension=None, reason=reason
+@dataclass(frozen=True, kw_only=True)
+class ChartMeasurement(Measurement):
+    """`dimension` is the number of coordinates. The rest are the attributes of `KoopmanChart`."""
+
+    rows: str
+    geometry: str
+    held_out_error: float | None
+    pca_error: float | None
+    closed: bool
+
+
+def measure(data: Dataset, settings: MeasureSettings) -> Outcome[ChartMeasurement]:
+    colours = tables.colour_columns(data, settings.chart_colour, len(data))  # a wrong name shows before the fit
+    chart = KoopmanChart(
+        settings.chart_dimension, device=settings.device, random_state=settings.seed, rows=settings.chart_rows
     )
-    return Outcome(measurement, lambda: by_row(data).head(0))
-
-
-def measure(data: Dataset, settings: MeasureSettings) -> Outcome[Measurement]:
-    chart = KoopmanChart(settings.chart_dimension, device=settings.device, random_state=settings.seed)
-    try:
-        chart.fit(data)
-    except NoDimension as error:
-        return _no_answer(data, error.reason)
-    quality = f"Tangent residual {chart.residual_:.3f}; signals come back within {chart.reconstruction_error_:.2%}."
-    measurement = Measurement(
+    coordinates = chart.fit_transform(data)
+    measurement = ChartMeasurement(
         provenance=data.provenance,
         method="chart",
         n_points=len(data),
         dimension=chart.n_components_,
-        reason=chart.failure_ or quality,
+        reason=" ".join(filter(None, [chart.failure_, *chart.notes_])),
+        rows=chart.rows_,
+        geometry=chart.geometry_,
+        held_out_error=chart.held_out_error_,
+        pca_error=chart.pca_error_,
+        closed=chart.closed_,
     )
-    coordinates = {f"z{axis}": values for axis, values in enumerate(chart.transform(data).T, 1)}
-    return Outcome(measurement, lambda: by_row(data, **coordinates), chart)
+    places = by_row(data, **tables.coordinate_columns(coordinates)).assign(**colours)
+    moves = tables.moves_table(coordinates, chart.inverse_transform, tables.column_names(data))
+    return Outcome(measurement, lambda: places, chart, view=lambda: moves.assign(**data.provenance.labels))

@@ -48,7 +48,7 @@ class Outcome(Generic[Kind]):
     measurement: Kind
     table: Callable[[], "pd.DataFrame"]  # made on demand, since it can cost more than the measurement
     model: Model | None = None
-    view: Callable[[], "pd.DataFrame"] | None = None  # the table of a figure, where `table` is not one
+    view: Callable[[], "pd.DataFrame"] | None = None  # the table of a figure, besides `table`
 
 
 def by_row(data: "Dataset", **columns: Any) -> "pd.DataFrame":

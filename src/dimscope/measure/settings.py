@@ -7,6 +7,7 @@ from dimscope.measure.methods import METHODS
 from dimscope.schema import setting
 
 SAMPLES = ["global", "local"]
+CHART_ROWS = ["auto", "masses", "points"]
 # With fewer rows a group would make the estimates of all the others too rough.
 FEWEST_COMPARED = 20
 
@@ -53,7 +54,7 @@ class MeasureSettings:
         exclusiveMinimum=0,
     )
     methods: list[str] = setting(
-        "What to measure. `transport` and `chart` need rows that are signals or images.",
+        "What to measure. `transport` needs rows that are signals or images.",
         type="array",
         items={"enum": list(METHODS)},
         minItems=1,
@@ -69,7 +70,20 @@ class MeasureSettings:
         "The most rows of a sample that `transport` takes.", type="integer", minimum=8, default=2000
     )
     chart_dimension: int | None = setting(
-        "The number of the chart's coordinates. By default, the transport dimension.", type="integer", minimum=1
+        "The number of the chart's coordinates. By default, the transport dimension or else the estimate, "
+        "and one more for a family that closes on itself.",
+        type="integer",
+        minimum=1,
+    )
+    chart_rows: str = setting(
+        "`masses` are scaled to unit mass, and `points` keep their units. "
+        "`auto` takes the rows as masses if transport finds their dimension.",
+        enum=CHART_ROWS,
+        default="auto",
+    )
+    chart_colour: str | None = setting(
+        "The measured column that colours the chart's figure. For any other, set `by` and `compare: false`.",
+        type="string",
     )
 
 

@@ -8,7 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from dimscope.plots.style import BLUE, GREY, INK, legend_below, literal, page
+from dimscope.plots.style import BLUE, INK, legend_below, literal, page
 
 LOSSES = {"paper": "The paper's loss", "improved": "The improved loss"}
 
@@ -59,20 +59,4 @@ def fields(table: pd.DataFrame) -> Figure:
         axes.set_title(f"{literal(name)}, {noise:.0%} noise\nerror {field['error'].iloc[0]:.1%}")
         axes.set(xlabel="$x_1$", ylabel="$x_2$")
     legend_below(figure, [grid[0, 0]])
-    return figure
-
-
-def coordinates(table: pd.DataFrame) -> Figure:
-    """A user's chart: its first two coordinates, coloured by the third."""
-    figure = page(f"{table['dataset'].iloc[0]}: chart of {len(table):,} rows", 3.4)
-    axes = figure.subplots()
-    if "z2" not in table:
-        axes.hist(table["z1"], 30)
-        axes.set(xlabel="$φ_1$", ylabel="rows")
-        return figure
-    dots = axes.scatter(table["z1"], table["z2"], c=table.get("z3", GREY), s=12, lw=0)
-    if "z3" in table:
-        figure.colorbar(dots, label="$φ_3$")
-    axes.set(xlabel="$φ_1$", ylabel="$φ_2$")
-    axes.set_aspect("equal", "datalim")
     return figure

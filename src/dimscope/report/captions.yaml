@@ -35,10 +35,15 @@ koopman.reconstruction: >-
   The relative error of 200 unseen Gaussians after a round trip through two coordinates. This family is flat
   in quantile space, which is the best case for PCA of quantiles.
 koopman.fields: The true fields, and those recovered as the inverse Jacobian of two measurements.
-koopman.coordinates: Each row's place in the Koopman chart. Distances approximate transport distance, in cells.
 estimates.pointwise_map: >-
   Each row in the first two principal coordinates of the signal, coloured by the dimension around it. One row's value
   scatters by about a tenth by chance, and edges and crossings move it further, so read regions and not single rows.
 comparisons.groups: >-
   Every group is measured with the same number of rows. A difference has an interval of its own, which leaves out the
   error that the two groups share.
+charts.places: >-
+  Each row's place in the chart. In the transport geometry, distances approximate transport distance, in cells.
+  Plain and blended coordinates have unit variance.
+charts.moves: >-
+  The row nearest to the middle of the chart, decoded as each coordinate in turn runs from its 5th to its 95th
+  percentile.

@@ -142,7 +142,7 @@ def chart_experiment(seed: int, device: str) -> ChartExperiment:
     held_out = families.bell(mu, sigma)
     noisy = families.with_noise(rng, held_out, NOISE)
     paper = KoopmanChart(loss="paper", device=device, random_state=seed).fit(SIGNALS)
-    improved = KoopmanChart(loss="improved", device=device, random_state=seed).fit(SIGNALS)
+    improved = KoopmanChart(loss="improved", geometry="network", device=device, random_state=seed).fit(SIGNALS)
 
     coordinates, claims = [], []
     for chart in (paper, improved):
