@@ -13,6 +13,7 @@ from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
+from threadpoolctl import threadpool_limits
 
 import dimscope as ds
 from dimscope.cli import main
@@ -86,6 +87,16 @@ def test_points_come_back_in_their_units_with_the_error_that_was_reported(sheet_
     assert error(round_trip(sheet_chart, unseen), unseen) < min(0.01, 3 * sheet_chart.held_out_error_)
     pca = PCA(2).fit(unseen)
     assert sheet_chart.pca_error_ == pytest.approx(error(round_trip(pca, unseen), unseen), rel=0.25)
+
+
+def test_the_number_of_threads_changes_nothing(rng):
+    noisy, coordinates = sheet(rng, 300) + rng.normal(scale=5, size=(300, 12)), []
+    for threads in (2, 1):
+        with threadpool_limits(threads):
+            torch.set_num_threads(threads)
+            coordinates.append(points_chart(2, steps=60).fit_transform(noisy))
+            assert torch.get_num_threads() == threads
+    np.testing.assert_allclose(*coordinates, rtol=0, atol=1e-9)
 
 
 def test_the_jacobian_is_the_derivative_of_the_coordinates(sheet_chart):

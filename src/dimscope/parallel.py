@@ -1,17 +1,21 @@
 """Threads, compiled loops and progress bars."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController, threadpool_limits
 from tqdm import tqdm
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_threads_held_back: ContextVar[int | None] = ContextVar("threads_held_back", default=None)
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -48,12 +52,27 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _allowed_threads() -> int:
+    return _threads_held_back.get() or min((library["num_threads"] for library in _blas().info()), default=1)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread, so that its rounding does not depend on their number. `map_threads` keeps them all."""
+    token = _threads_held_back.set(_allowed_threads())
+    try:
+        with threadpool_limits(1, user_api="blas"):
+            yield
+    finally:
+        _threads_held_back.reset(token)
+
+
 def map_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
     """Run `work` on as many threads as BLAS may use, and hold BLAS to one meanwhile.
 
     So OMP_NUM_THREADS, which Snakemake sets from a rule's threads, is the one limit on both.
     """
-    threads = min((library["num_threads"] for library in _blas().info()), default=1)
+    threads = _allowed_threads()
     if threads == 1 or len(items) <= 1:
         return [work(item) for item in progress(items, label)]
     with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:

@@ -12,6 +12,7 @@ from dimscope.koopman.evaluate import tangent_residuals
 from dimscope.koopman.examples import local_patches
 from dimscope.koopman.network import as_device
 from dimscope.koopman.network_chart import NetworkChart, train_network
+from dimscope.koopman.relaxation import repeatable
 from dimscope.koopman.rows import Rows, read_rows
 from dimscope.koopman.size import MOST_PIXELS, Size, default_size, size_if_signals
 from dimscope.koopman.subspace import Subspace
@@ -120,6 +121,7 @@ def _affordable_geometry(rows: Rows, d: int, asked: str) -> str:
     return "plain" if asked == "auto" and (d > MOST_DIMENSIONS or is_large_picture) else asked
 
 
+@repeatable()
 def _fit_best(rows: Rows, d: int, request: Request) -> Fitted:
     rng = np.random.default_rng(request.random_state)
     values = rows.values[rng.permutation(len(rows.values))[:MOST_TRAINING_ROWS]]

@@ -4,6 +4,8 @@ This is the latent variable model of a Gaussian process (Lawrence, 2005). With K
 places and Y their rows, it minimises log det K + n log trace(Y' K^-1 Y).
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +13,7 @@ import torch
 from scipy.optimize import minimize
 
 from dimscope.koopman.spline import Layout
+from dimscope.parallel import serial_blas
 
 TUNING_STEPS = 12
 LOG_SLOPE_BOUNDS = (-7.0, 7.0)
@@ -26,6 +29,18 @@ class Misfit:
     by_places: np.ndarray
     by_log_slope: float
     by_log_noise: float
+
+
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """Relaxing magnifies rounding errors into another chart, and those depend on how many threads share a sum."""
+    torch_threads = torch.get_num_threads()
+    with serial_blas():
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(torch_threads)
 
 
 def _misfit(layout: Layout, rows: torch.Tensor) -> Misfit:

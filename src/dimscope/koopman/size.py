@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from dimscope.estimate.estimator import IntrinsicDimension
+from dimscope.geometry.samples import global_sample
 from dimscope.koopman.closure import is_closed
 from dimscope.koopman.rows import Rows
 from dimscope.koopman.views import as_masses, principal_scores
@@ -14,7 +15,7 @@ from dimscope.transport.coordinates import transport_coordinates
 from dimscope.transport.dimension import FEWEST_SIGNALS, decide
 from dimscope.transport.sinkhorn import NotConverged
 
-EXAMINED_ROWS = 1000
+TRANSPORTED_ROWS, UNFOLDED_ROWS = 600, 1000
 # A table is taken for signals if a typical row has so many cells, and comes down to this share of its peak.
 FEWEST_CELLS, HIGHEST_BASELINE = 16, 0.05
 EVEN_TOTALS = 0.02
@@ -46,13 +47,13 @@ class Size:
         return f"{found} The family closes on itself like a ring, so it needs {self.n_coordinates} coordinates."
 
 
-def _sample(rows: np.ndarray) -> np.ndarray:
+def _sample(rows: np.ndarray, size: int) -> np.ndarray:
     """A random sample, since every k-th row might share a setting of the experiment."""
-    return rows[np.sort(np.random.default_rng(0).permutation(len(rows))[:EXAMINED_ROWS])]
+    return rows[global_sample(len(rows), size, np.random.default_rng(0))]
 
 
 def _size_by_transport(signals: np.ndarray) -> Size | None:
-    signals = _sample(signals)
+    signals = _sample(signals, TRANSPORTED_ROWS)
     try:
         coordinates = transport_coordinates(signals)
         decision = decide(signals, coordinates)
@@ -86,7 +87,7 @@ def _size_by_estimate(rows: np.ndarray, random_state: Any) -> Size:
     source = f"the estimate of {fit.dimension_:.3g} ({low:.3g} to {high:.3g})"
     nearest = max(1, round(fit.dimension_))
     # Roots even out the noise of counts and rates, which would fill a ring in.
-    sample = _sample(rows)
+    sample = _sample(rows, UNFOLDED_ROWS)
     points = principal_scores(np.sqrt(sample) if sample.min() >= 0 else sample)
     # A thick ring reads high, so the next lower dimension is tried first if the interval admits it.
     for d in range(max(1, nearest - 1), nearest + 1):

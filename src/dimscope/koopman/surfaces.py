@@ -8,7 +8,7 @@ from dimscope.koopman.spline import Spline
 from dimscope.koopman.views import decode_bumps
 from dimscope.parallel import map_threads
 
-BATCH_VALUES = 2**19
+BATCH_VALUES = 2**17
 MOST_ROUNDS = 20
 TOLERANCE = 1e-4  # a row has arrived when a step would take less than this share off its squared distance
 ROUNDING = 1e-14  # of the squared spread of the surface
