@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from dimscope.cli.options import PLOT_SUFFIXES, add_shared, check_output, load_file, naming
 from dimscope.measure.settings import CHART_ROWS, MeasureSettings
 from dimscope.version import __version__
+from dimscope.wording import counted
 
 if TYPE_CHECKING:
     from dimscope.dataset import Dataset
@@ -87,5 +88,6 @@ def run(options: argparse.Namespace) -> None:
         print(json.dumps({**answer, "notes": data.notes, "version": __version__}, indent=1))
     else:
         measured, *notes = data.notes
-        headline = f"Wrote {found.dimension} coordinate(s) for each row to {output}, and a plot to {plot}."
+        coordinates = counted(int(found.dimension or 0), "coordinate")
+        headline = f"Wrote {coordinates} for each row to {output}, and a plot to {plot}."
         print(measured, headline, *(f"- {note}" for note in [found.reason, *notes]), sep="\n")

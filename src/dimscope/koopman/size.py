@@ -14,6 +14,7 @@ from dimscope.transport import rank
 from dimscope.transport.coordinates import transport_coordinates
 from dimscope.transport.dimension import FEWEST_SIGNALS, decide
 from dimscope.transport.sinkhorn import NotConverged
+from dimscope.wording import with_interval
 
 TRANSPORTED_ROWS, UNFOLDED_ROWS = 600, 1000
 # A table is taken for signals if a typical row has so many cells, and comes down to this share of its peak.
@@ -83,8 +84,8 @@ def size_if_signals(points: Rows) -> Size | None:
 
 def _size_by_estimate(rows: np.ndarray, random_state: Any) -> Size:
     fit = IntrinsicDimension(random_state=random_state).fit(rows)
-    low, high = fit.interval_
-    source = f"the estimate of {fit.dimension_:.3g} ({low:.3g} to {high:.3g})"
+    low, _ = fit.interval_
+    source = f"the estimate of {with_interval(fit.dimension_, fit.interval_, fit.calibrated_)}"
     nearest = max(1, round(fit.dimension_))
     # Roots even out the noise of counts and rates, which would fill a ring in.
     sample = _sample(rows, UNFOLDED_ROWS)
