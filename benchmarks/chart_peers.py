@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import torch
 from scipy.interpolate import RBFInterpolator
+from scipy.ndimage import gaussian_filter1d
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 from sklearn.manifold import Isomap
@@ -16,8 +16,9 @@ from dimscope.koopman.views import as_masses, decode_bumps
 from dimscope.transport import line
 
 SMOOTHINGS = (1e-4, 1e-2, 0.1, 1, 10, 100, 1e4)
-ISOMAP_NEIGHBOURS = (5, 10, 20)
-MOST_KNOTS = 2000  # while a smoothing is chosen
+ISOMAP_NEIGHBOURS = (4, 6, 8, 12, 20)
+BLURS = (0.1, 1, 2, 4, 8, 16, 32)  # cells
+MOST_KNOTS = 1500  # while a smoothing is chosen
 WIDTH, STEPS, BATCH, CHECK_EVERY = 256, 4000, 64, 100
 
 Map = Callable[[np.ndarray], np.ndarray]
@@ -53,9 +54,16 @@ def pca_of_quantiles(rows: np.ndarray, d: int) -> Coder | None:
     totals = rows.sum(axis=1, keepdims=True)
     fitted = PCA(d, svd_solver="full").fit(quantiles(rows))
     back = LinearRegression().fit(fitted.transform(quantiles(rows)), np.hstack([totals, line.encode(rows / totals)]))
-    return Coder(
-        lambda some: fitted.transform(quantiles(some)), lambda z: decode_bumps(back.predict(z), rows.shape[1:])
-    )
+
+    def blurred(blur: float) -> Coder:
+        """Quantiles that cross make spikes."""
+        return Coder(
+            lambda some: fitted.transform(quantiles(some)),
+            lambda z: gaussian_filter1d(decode_bumps(back.predict(z), rows.shape[1:]), blur),
+        )
+
+    _, judged = _split(rows)
+    return min(map(blurred, BLURS), key=lambda coder: coder.squared_error(judged))
 
 
 def _spline(coordinates: np.ndarray, rows: np.ndarray, smoothing: float) -> Map:
@@ -64,27 +72,26 @@ def _spline(coordinates: np.ndarray, rows: np.ndarray, smoothing: float) -> Map:
     return lambda z: spline(z / size)
 
 
-def _with_spline(embedders: list[Callable[[], PCA | Isomap]], rows: np.ndarray) -> Coder:
+def _with_spline(embeddings: list[PCA | Isomap], rows: np.ndarray) -> Coder:
     """The best of the embeddings, with the thin-plate spline that leads back best."""
     fitted, judged = _split(rows)
-    fitted = fitted[:MOST_KNOTS]
-    errors = {}
-    for embedder in embedders:
-        embedding = embedder()
-        coordinates, places = embedding.fit_transform(fitted), embedding.transform(judged)
+    errors, coordinates = {}, {}
+    for embedding in embeddings:
+        coordinates[embedding] = embedding.fit_transform(rows)
+        knots, places = _split(coordinates[embedding])
         for smoothing in SMOOTHINGS:
-            errors[embedder, smoothing] = ((_spline(coordinates, fitted, smoothing)(places) - judged) ** 2).sum()
-    embedder, smoothing = min(errors, key=errors.__getitem__)
-    embedding = embedder()
-    return Coder(embedding.transform, _spline(embedding.fit_transform(rows), rows, smoothing))
+            spline = _spline(knots[:MOST_KNOTS], fitted[:MOST_KNOTS], smoothing)
+            errors[embedding, smoothing] = ((spline(places) - judged) ** 2).sum()
+    embedding, smoothing = min(errors, key=errors.__getitem__)
+    return Coder(embedding.transform, _spline(coordinates[embedding], rows, smoothing))
 
 
 def pca_with_spline(rows: np.ndarray, d: int) -> Coder:
-    return _with_spline([partial(PCA, d, svd_solver="full")], rows)
+    return _with_spline([PCA(d, svd_solver="full")], rows)
 
 
 def isomap_with_spline(rows: np.ndarray, d: int) -> Coder:
-    return _with_spline([partial(Isomap, n_components=d, n_neighbors=k) for k in ISOMAP_NEIGHBOURS], rows)
+    return _with_spline([Isomap(n_components=d, n_neighbors=k) for k in ISOMAP_NEIGHBOURS], rows)
 
 
 def _layers(inputs: int, outputs: int) -> torch.nn.Sequential:
