@@ -102,5 +102,5 @@ def test_signals_that_transport_cannot_answer_for_still_give_a_report(workflow, 
     assert np.isnan(summary["dimension"]["transport"])
     assert summary["dimension"]["chart"] >= 1
     assert summary["meaning"]["transport"].startswith("No answer")
-    assert "from the estimate" in summary["meaning"]["chart"]
+    assert "the estimate of" in summary["meaning"]["chart"]
     assert summary["meaning"]["transport"] in (workflow.results / "report.html").read_text()
