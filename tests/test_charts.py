@@ -99,6 +99,11 @@ def test_the_number_of_threads_changes_nothing(rng):
     np.testing.assert_allclose(*coordinates, rtol=0, atol=1e-9)
 
 
+def test_tiny_units_are_charted_as_well(rng):
+    tiny = 1e-30 * sheet(rng, 250)
+    assert error(round_trip(points_chart(2).fit(tiny[:210]), tiny[210:]), tiny[210:]) < 0.02
+
+
 def test_the_jacobian_is_the_derivative_of_the_coordinates(sheet_chart):
     rows = sheet_chart.inverse_transform([[0.3, -0.5], [-1, 0.2]])
     changes = [sheet_chart.transform(rows + step) - sheet_chart.transform(rows - step) for step in 0.01 * np.eye(12)]

@@ -8,8 +8,9 @@ from sklearn.neighbors import kneighbors_graph
 from dimscope.koopman.unfolding import unfold
 
 MOST_DIMENSIONS = 5  # beyond which neighbours are too far apart to tell
-FEWEST_POINTS = 30  # for each dimension
+FEWEST_POINTS = 30  # for each coordinate; with fewer, links jump the gap of an open curve
 LINKS = 10
+POINTS_PER_CURVE_LINK = 50  # a chance gap cuts a curve, where it would only pierce a sheet
 CONNECTED_SHARE = 0.9
 FAINTEST = 0.01  # of the widest coordinate's spread
 NEIGHBOURS = 20
@@ -28,20 +29,21 @@ def _share_between_sheets(values: np.ndarray) -> float:
     return float(between.max(axis=1).sum() / (centred**2).sum())
 
 
-def _hang_together(points: np.ndarray) -> bool:
+def _hang_together(points: np.ndarray, links: int) -> bool:
     """Separate clusters leave hollows too."""
-    _, groups = connected_components(kneighbors_graph(points, LINKS), directed=False)
+    _, groups = connected_components(kneighbors_graph(points, links), directed=False)
     return np.bincount(groups).max() >= CONNECTED_SHARE * len(points)
 
 
 def is_closed(points: np.ndarray, d: int) -> bool:
     """Whether Isomap needs all of d + 1 coordinates for the points, and leaves them hollow in at least two."""
     points = np.unique(points, axis=0)
-    if d > MOST_DIMENSIONS or len(points) < FEWEST_POINTS * d or points.shape[1] <= d:
+    if d > MOST_DIMENSIONS or len(points) < FEWEST_POINTS * (d + 1) or points.shape[1] <= d:
         return False
-    if not _hang_together(points):
+    links = max(LINKS, len(points) // POINTS_PER_CURVE_LINK) if d == 1 else LINKS
+    if not _hang_together(points, links):
         return False
-    coordinates = unfold(points, d + 1, LINKS)
+    coordinates = unfold(points, d + 1, links)
     spreads = coordinates.std(axis=0)
     if spreads[-1] < FAINTEST * spreads[0]:
         return False

@@ -2,7 +2,8 @@
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse.csgraph import csgraph_from_dense, minimum_spanning_tree, shortest_path
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 from scipy.spatial.distance import pdist, squareform
 
 from dimscope.koopman.subspace import principal_subspace
@@ -13,9 +14,9 @@ def _path_lengths(points: np.ndarray, neighbours: int) -> np.ndarray:
     distances = squareform(pdist(points))
     distances += 1e-9 * distances.max()  # SciPy takes a length of 0, as between copies, for no link
     reach = np.sort(distances, axis=1)[:, min(neighbours, len(points) - 1)]
-    tree = minimum_spanning_tree(csgraph_from_dense(distances)).toarray()
+    tree = minimum_spanning_tree(csr_array(distances)).toarray()
     is_linked = (distances <= reach[:, None]) | (tree > 0)
-    return shortest_path(csgraph_from_dense(distances * is_linked), "D", directed=False)
+    return shortest_path(csr_array(distances * is_linked), "D", directed=False)
 
 
 def unfold(points: np.ndarray, d: int, neighbours: int | None) -> np.ndarray:

@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from dimscope.plots.style import BLUE, COLOURS, GREY, INK, literal, page
 
 PLACES_HEIGHT, STRIP_HEIGHT, CURVES_HEIGHT, TITLE_HEIGHT = 2.9, 1.3, 1.9, 0.35  # inches
+NAMES_HEIGHT = 0.5
 LABEL_COLOURS = (*COLOURS, INK, "#882255", "#B5B500", "#6A3D9A")
 LONGEST_LABEL = 28
 NO_VALUE = "#CCCCCC"
@@ -78,7 +79,7 @@ def _draw_strips(figure: FigureBase, moves: pd.DataFrame) -> None:
     for axes, ((axis, _), cells) in zip(grid.flat, moves.groupby(["coordinate", "step"])):
         image = cells.pivot(index="y", columns="x", values="value")
         axes.imshow(image, cmap="gray", vmin=moves["value"].min(), vmax=moves["value"].max())
-        axes.set_title(f"{_symbol(int(axis))} = {cells['at'].iloc[0]:.2g}", loc="center")
+        axes.set_title(f"{_symbol(int(axis))} = {cells['at'].iloc[0]:.3g}", loc="center")
         axes.set_axis_off()
 
 
@@ -89,12 +90,11 @@ def _draw_curves(figure: FigureBase, moves: pd.DataFrame) -> None:
     for axes, (axis, steps) in zip(grid.flat, moves.groupby("coordinate")):
         for step, cells in steps.groupby("step"):
             colour = GREY if 2 * step == shades.N - 1 else shades(int(step))
-            axes.plot(cells["x"], cells["value"], color=colour, lw=1, label=f"{cells['at'].iloc[0]:.2g}")
+            axes.plot(cells["x"], cells["value"], color=colour, lw=1, label=f"{cells['at'].iloc[0]:.3g}")
         axes.legend(title=_symbol(int(axis)), loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+        axes.set_xlabel("column")
         if "column" in steps:
             axes.set_xticks(cells["x"], map(_label, cells["column"]), rotation=90, fontsize=6)
-        else:
-            axes.set_xlabel("column")
     for axes in grid[:, 0]:
         axes.set_ylabel("value")
     for unused in grid.flat[count:]:
@@ -103,7 +103,9 @@ def _draw_curves(figure: FigureBase, moves: pd.DataFrame) -> None:
 
 def _moves_height(moves: pd.DataFrame) -> float:
     count = moves["coordinate"].nunique()
-    return STRIP_HEIGHT * count if "y" in moves else CURVES_HEIGHT * ceil(count / 2)
+    if "y" in moves:
+        return STRIP_HEIGHT * count
+    return (CURVES_HEIGHT + NAMES_HEIGHT * ("column" in moves)) * ceil(count / 2)
 
 
 def _draw_moves(figure: FigureBase, moves: pd.DataFrame) -> None:
