@@ -22,7 +22,7 @@ METHODS = {
     "estimate": "The estimator reads the dimension between nearest neighbours, where noise counts too.",
     "spread": "We took the peak, over all scales, of the spread dimension (Dunne, 2023).",
     "transport": "We took the rank of the optimal-transport tangents between neighbouring rows (Cohen, 2025).",
-    "chart": "We fitted a Koopman chart to the optimal-transport tangents between neighbouring rows (Cohen, 2025).",
+    "chart": "We fitted a Koopman chart (Cohen, 2025), whose geometry was chosen by its error on held-out rows.",
 }
 
 
@@ -49,7 +49,9 @@ def _sampling(answer: Answer) -> str:
         rows += ", around one drawn at random" if origin.sample == "local" else ", drawn at random"
     columns = f", in {counted(len(origin.columns), 'column')}" if origin.columns else ""
     distance = DISTANCES.get(origin.metric, f"the {origin.metric} distance")
-    if answer.method in ("transport", "chart"):
+    if answer.method == "chart":
+        return f"We charted {rows}{columns}."
+    if answer.method == "transport":
         distance = "the Wasserstein distance"
     return f"We measured {rows}{columns}, using {distance}."
 
@@ -57,6 +59,8 @@ def _sampling(answer: Answer) -> str:
 def _result(answer: Answer) -> str:
     if answer.dimension is None:
         return "The method gave no answer."
+    if answer.method == "chart":
+        return f"The chart has {counted(round(answer.dimension), 'coordinate')}."
     noise = f", with {answer.noise_share:.0%} of the variance set aside as noise" if answer.noise_share else ""
     return f"The result was {main_number(answer).value}{noise}."
 
