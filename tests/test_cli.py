@@ -110,7 +110,7 @@ def test_a_url_is_read_and_its_token_is_never_shown(server, capsys):
 
 
 def test_an_uncalibrated_range_is_called_rough(tmp_path, rng, capsys):
-    np.save(tmp_path / "few.npy", rng.normal(size=(12, 3)))
+    np.save(tmp_path / "few.npy", rng.normal(size=(6, 3)))
     assert answer_of(capsys, tmp_path / "few.npy")["calibrated"] is False
     main(["estimate", str(tmp_path / "few.npy")])
     printed = capsys.readouterr().out
