@@ -17,7 +17,7 @@ TINY = Design(networks=2, hidden=(32, 16), epochs=30, jitter=0.02)
 
 @pytest.fixture(scope="module")
 def tables():
-    return simulate_cases(777, range(90))
+    return simulate_cases(777, range(200))
 
 
 def test_the_shipped_calibration_fits_the_simulations_as_they_are_now(tables):
@@ -38,8 +38,9 @@ def test_a_regressor_learns_a_known_bias(rng):
 
 
 def test_a_calibration_is_rebuilt_from_files_of_cases_and_survives_its_own(tables, tmp_path, monkeypatch):
-    for design in ("FINE", "PLAIN", "DENOISED", "IS_NOISE", "IS_COUNT"):
-        monkeypatch.setattr(fitting, design, replace(TINY, networks=1, folds=2))
+    for design in ("FINE", "PLAIN", "IS_NOISE", "IS_COUNT"):
+        monkeypatch.setattr(fitting, design, replace(TINY, networks=1))
+    monkeypatch.setattr(fitting, "DENOISED", replace(TINY, networks=1, folds=2))
     write_tables(tables, tmp_path / "cases.npz")
     fitted = fitting.fit(read_tables([tmp_path / "cases.npz"]), 0)
     fitted.save(tmp_path / "calibration.json")

@@ -23,7 +23,7 @@ from dimscope.estimate.statistics import FEWEST_POINTS, describe
 MOST_DRAWS, MOST_DRAWN_ROWS = 5, 6000
 RESAMPLES = 8
 # Data whose statistics differ by this many standard deviations share 1/e of the calibration's error.
-LIKENESS = 1.5
+LIKENESS = 1.0
 LEAST_DIMENSION = 0.1  # so that it has a logarithm
 
 
@@ -119,7 +119,7 @@ def _margin(first: GroupEstimate, second: GroupEstimate) -> float:
     sampling = stdtrit(RESAMPLES - 1, 0.975) * deviation
     unlikeness = np.mean(np.subtract(first.sources.statistics, second.sources.statistics) ** 2)
     shared = np.exp(-unlikeness / LIKENESS**2)
-    unshared = np.sqrt((own - other) ** 2 + 2 * (1 - shared) * own * other)
+    unshared = np.sqrt(1 - shared) * np.hypot(own, other)
     # Their own margins hold the sampling error too, so they bound the whole.
     return min(np.hypot(sampling, unshared), np.hypot(own, other))
 

@@ -7,7 +7,7 @@ import numpy as np
 from dimscope.dataset import Dataset
 from dimscope.estimate import calibration
 from dimscope.estimate.calibration import Calibration
-from dimscope.estimate.counting import count_directions
+from dimscope.estimate.counting import Count, count_directions
 from dimscope.estimate.evidence import Evidence, Floor, View, gather
 from dimscope.estimate.pool import Pool, draw_pool
 from dimscope.estimate.readings import Reading, read
@@ -23,9 +23,9 @@ SQUARED = (
     "the dimension; if they are squared, pass their square roots"
 )
 SHORT_WALK = "The recording is too short to show whether the space that it moves in is curved"
+# A curve is read as no more than this, unless it is rough.
+CURVE_ERROR = 1.15
 ROUGH_CURVE = "The path turns sharply from one row to the next"
-# Leading directions are the signal itself if they hold this share of it, and the next is weaker by this factor.
-FLAT_SHARE, FLAT_STEP = 0.7, 1.25
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,13 @@ class Signal:
     reading: Reading
     view: View
     statistics: Statistics | None  # of the view
-    count: int | None = None  # of main directions, where the dimension was counted
-    other_count: int | None = None  # another fair one
+    count: Count | None = None  # where the dimension was counted
     is_walk: bool = False  # whether the view holds the steps between the rows
 
     @property
     def flat_count(self) -> int | None:
         """The count, if the signal lies along that many leading directions and does not curve through more."""
-        if self.count is None or self.view.noise is None:
-            return None
-        spectrum = self.view.noise.spectrum
-        excess = spectrum.eigenvalues[: spectrum.count] - 1
-        holds_most = excess[: self.count].sum() > FLAT_SHARE * excess.sum()
-        ends_in_a_step = spectrum.eigenvalues[self.count - 1] > FLAT_STEP * spectrum.eigenvalues[self.count]
-        return self.count if holds_most and ends_in_a_step else None
+        return self.count.best if self.count and self.count.is_flat else None
 
 
 @dataclass(frozen=True)
@@ -83,16 +76,9 @@ class Estimate:
 def _denoised_signal(floor: Floor, fitted: Calibration) -> Signal:
     view = floor.denoised()
     statistics = view.statistics()
-    count = None
-    if statistics:
-        opinions = fitted.denoised.predict(fitted.denoised.ensemble.values_of([statistics]))
-        steps = floor.steps()
-        count = count_directions(
-            steps, floor.statistics, opinions.log_dimensions[:, 0], opinions.errors[:, 0], fitted.is_count
-        )
-    if count is None:
-        return Signal(read(view.space, statistics, fitted.denoised), view, statistics)
-    return Signal(count.reading(), view, statistics, count.best, count.runner_up(FAIR))
+    count = count_directions(floor, statistics, fitted.denoised, fitted.is_count) if statistics else None
+    reading = count.reading() if count else read(view.space, statistics, fitted.denoised)
+    return Signal(reading, view, statistics, count)
 
 
 def _plain_signal(view: View, fitted: Calibration) -> Signal:
@@ -122,8 +108,8 @@ def _along_the_track(signal: Signal, pool: Pool, evidence: Evidence, fitted: Cal
             return replace(walk, reading=replace(walk.reading, low=walk.reading.low / 2, doubt=SHORT_WALK))
         if reading.admits(walk.reading.dimension):
             return replace(walk, reading=walk.reading.spanning(reading))
-    elif evidence.track.is_curve and reading.dimension > 1 and not reading.admits(1):
-        return replace(signal, reading=Reading(1.0, 1.0, reading.high, ROUGH_CURVE), count=None, other_count=None)
+    elif evidence.track.is_curve and reading.dimension > CURVE_ERROR:
+        return replace(signal, reading=Reading(1.0, 1.0, reading.high, ROUGH_CURVE), count=None)
     return signal
 
 

@@ -1,12 +1,12 @@
 """All that the estimate reads from a data set. A fit and the calibration gather it in the same way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from dimscope.estimate.clumps import without_clumps
 from dimscope.estimate.columns import without_fills
-from dimscope.estimate.dependence import describe_dependence, summarised
+from dimscope.estimate.dependence import POINTS, describe_dependence, summarised
 from dimscope.estimate.noise import Noise, fit_noise
 from dimscope.estimate.noise_statistics import describe_floor, describe_residuals, describe_signal, describe_steps
 from dimscope.estimate.pool import Pool
@@ -76,6 +76,13 @@ class Floor:
         places = np.argsort(np.argsort(self.rows))
         space = in_time.subset(_thinned(places, track))
         return View(space, describe(space), track.stride, self.noise, self.dependence)
+
+    def reshuffled(self, rng: np.random.Generator) -> "Floor":
+        """Its statistics rest on the first rows, so another order gives another opinion of the same noise."""
+        rows = rng.permutation(self.rows)
+        scores = self.noise.whiten(self.pool.first(rows, POINTS)) @ self.noise.spectrum.axes
+        dependence = describe_dependence(scores, rng)
+        return replace(self, rows=rows, dependence=dependence, statistics=self.statistics | summarised(dependence))
 
     def steps(self) -> list[Statistics]:
         return describe_steps(self.noise, self.dependence)

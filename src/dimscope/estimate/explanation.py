@@ -1,6 +1,6 @@
 """Say what an estimate set aside, and how far it can be trusted."""
 
-from dimscope.estimate.dimension import Estimate, Signal
+from dimscope.estimate.dimension import FAIR, Estimate, Signal
 from dimscope.wording import counted
 
 # The finest scale is worth a word if it reads this many times as high as the signal.
@@ -16,7 +16,10 @@ def _noise_note(found: Estimate) -> str | None:
     above = f"above the noise, which is {noise.share:.0%} of the variance{rooted}"
     if flat_count is None:
         seen = f"{counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."
-        return f"{seen} The signal curves through them." if directions > found.dimension else seen
+        count = found.signal.count
+        if count and count.is_curved:
+            return f"{seen} The signal curves through them."
+        return f"{seen} No clear step sets the main ones apart." if directions > found.dimension else seen
     weaker = directions - flat_count
     rest = f"{counted(weaker, 'weaker one')} {'stands' if weaker == 1 else 'stand'}" if weaker else "No other stands"
     return f"The signal has {counted(flat_count, 'main direction')}. {rest} {above}."
@@ -59,8 +62,11 @@ def _rival_note(rival: Signal) -> str:
 
 
 def _count_note(found: Estimate) -> str | None:
-    other = found.signal.other_count
-    return f"A count of {other} would be fair too; the interval spans both." if other else None
+    count = found.signal.count
+    if not count or not (other := count.runner_up(FAIR)):
+        return None
+    lower, higher = sorted((count.best, other))
+    return f"Both {lower} and {higher} are fair readings, and the interval spans them."
 
 
 def _parts_note(found: Estimate) -> str | None:

@@ -11,19 +11,20 @@ from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
 from dimscope.geometry.euclidean import EuclideanSpace
 
-FEWEST_ROWS, PROBED_ROWS = 100, 500
+FEWEST_ROWS, PROBED_ROWS = 100, 2000
 # Thinning that leaves this many rows needs no help.
 ENOUGH_ROWS = 150
 # At each lag, how far the squared distance may depart from growing in proportion to the lag.
-TOLERANCES = {2: 0.08, 4: 0.16, 8: 0.28}
+TOLERANCES = {2: 0.1, 4: 0.18, 8: 0.3}
 MOST_CORRELATION = 0.25  # of the lengths of consecutive steps
 
 
 def _is_walk(points: np.ndarray) -> bool:
     squares = (np.diff(points, axis=0) ** 2).sum(axis=1)
+    usual = np.median(squares)
     for lag, tolerance in TOLERANCES.items():
-        per_step = ((points[lag:] - points[:-lag]) ** 2).sum(axis=1).mean() / lag
-        if not abs(per_step - squares.mean()) < tolerance * squares.mean():
+        per_step = np.median(((points[lag:] - points[:-lag]) ** 2).sum(axis=1)) / lag
+        if not abs(per_step - usual) < tolerance * usual:
             return False
     # A jagged curve can pass so far, but its pace changes smoothly.
     lengths = np.sqrt(squares) - np.sqrt(squares).mean()
