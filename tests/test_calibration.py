@@ -22,10 +22,15 @@ def tables():
 
 def test_the_shipped_calibration_fits_the_simulations_as_they_are_now(tables):
     shipped = calibration.load()
+    all_misses = []
     for name, regressor in {"fine": shipped.fine, "plain": shipped.plain, "denoised": shipped.denoised}.items():
         cases = tables[name]
         assert regressor.ensemble.names == list(cases.names)
-        assert np.median(abs(regressor.predict(cases.values).log_dimension - np.log(cases.truths))) < 0.05
+        prediction = regressor.predict(cases.values)
+        misses = abs(prediction.log_dimension - np.log(cases.truths))
+        assert np.mean(misses < regressor.reach * prediction.error) > 0.9
+        all_misses.extend(misses)
+    assert np.median(all_misses) < 0.05
     floors = tables["floor"]
     assert np.mean((shipped.is_noise.probabilities(floors.values) > 0.5) == floors.truths) > 0.9
 

@@ -91,7 +91,7 @@ class Floor:
 @dataclass(frozen=True)
 class Evidence:
     track: Track
-    n_thinned: int  # the rows that the track's stride leaves, of which `plain` holds one for each clump
+    places: np.ndarray  # for each row that the track's stride leaves, the place of its clump in `plain`
     rows: np.ndarray  # of the pool, as `plain` holds them
     plain: View
     floor: Floor | None
@@ -125,4 +125,4 @@ def gather(pool: Pool) -> Evidence:
     distinct = without_clumps(without_twins(pool.space.subset(rows)))
     plain = View(distinct.space, describe(distinct.space), track.stride)
     kept = rows[distinct.rows]
-    return Evidence(track, len(rows), kept, plain, _floor(pool, rows, kept, plain.fine))
+    return Evidence(track, distinct.places, kept, plain, _floor(pool, rows, kept, plain.fine))

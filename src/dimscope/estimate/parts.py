@@ -75,9 +75,12 @@ def _parts(found: Estimate) -> list[Part]:
     parts = sorted((_candidate(found, members) for members in groups), key=lambda each: each.found.dimension)
     if not all(_differ(lower.found, higher.found) for lower, higher in pairwise(parts)):
         return []
+    # Shares count near-copies too, among the rows up to the first that was not searched.
+    places = found.evidence.places
+    counted = places[np.maximum.accumulate(places) < len(rows)]
+    shares = [float(np.isin(counted, each.members).mean()) for each in parts]
     return [
-        Part(each.found.dimension, each.found.interval, len(each.members) / len(rows), rows[each.members])
-        for each in parts
+        Part(each.found.dimension, each.found.interval, share, rows[each.members]) for each, share in zip(parts, shares)
     ]
 
 
