@@ -177,3 +177,10 @@ def test_the_workflow_gives_the_same_comparisons_with_a_job_for_each_large_group
 def test_the_cell_types_of_real_blood(real_data, capsys):
     groups = command(capsys, real_data / "known/pbmc.h5ad", "--by", "bulk_labels")
     assert sorted(group["n_points"] for group in groups) == [31, 43, 54, 68, 95, 129, 240]
+
+
+def test_a_group_of_noise_alone_is_not_called_higher_than_noisy_groups_with_a_signal(rng):
+    groups = {d: 0.3 * shapes.factors(rng, 100, d, 300) + rng.normal(size=(100, 300)) for d in (1, 2)}
+    found = compare({**groups, "noise": rng.normal(size=(100, 300))})
+    assert found.table.loc["noise", "dimension"] == 0
+    assert found.difference("noise", 2).low < 0 < found.difference("noise", 2).high

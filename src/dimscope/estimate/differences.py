@@ -4,6 +4,7 @@ A difference has two errors. That of sampling is found by resampling. That of th
 for data that look alike, so only the part that the two groups do not share is left.
 """
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ RESAMPLES = 8
 # Data whose statistics differ by this many standard deviations share 1/e of the calibration's error.
 LIKENESS = 1.0
 LEAST_DIMENSION = 0.1  # so that it has a logarithm
+BURIED = "Hardly any direction stands above the noise that the other groups have. More rows might show some."
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class ErrorSources:
     """What tells how much of its error a reading of neighbourhoods shares with another."""
 
     is_denoised: bool
+    log_margin: float  # half its own interval, in logarithms
     resampled: list[float]  # departures of the log dimension, scaled to the size at which the group is compared
     statistics: list[float]  # in standard deviations from their trend with the dimension
 
@@ -44,12 +47,10 @@ class GroupEstimate:
     interval: tuple[float, float]
     calibrated: bool
     notes: list[str]
+    fine_dimension: float
+    noise_share: float
+    above_noise: float  # the dimension if its floor is noise after all; 0 if no direction stands above one
     sources: ErrorSources | None
-
-    @property
-    def log_margin(self) -> float:
-        low, high = np.log(np.maximum(self.interval, LEAST_DIMENSION))
-        return float(high - low) / 2
 
 
 class Difference(NamedTuple):
@@ -91,8 +92,12 @@ def _error_sources(found: Estimate) -> ErrorSources | None:
     fitted = calibration.load()
     regressor = fitted.denoised if signal.view.noise else fitted.plain
     standard = regressor.ensemble.standardise(regressor.ensemble.values_of([signal.statistics]))[0]
+    low, high = np.log(np.maximum(found.interval, LEAST_DIMENSION))
     return ErrorSources(
-        signal.view.noise is not None, _resampled(found, regressor), standard.clip(-CLIP, CLIP).tolist()
+        signal.view.noise is not None,
+        float(high - low) / 2,
+        _resampled(found, regressor),
+        standard.clip(-CLIP, CLIP).tolist(),
     )
 
 
@@ -105,31 +110,55 @@ def estimate_group(name: str | int, data: Dataset, size: int, seed: int) -> Grou
         interval=found.interval,
         calibrated=found.calibrated,
         notes=notes(found),
+        fine_dimension=found.fine_dimension,
+        noise_share=found.noise_share,
+        above_noise=next((rival.reading.dimension for rival in found.rivals if rival.view.noise), 0.0),
         sources=_error_sources(found),
     )
 
 
-def _margin(first: GroupEstimate, second: GroupEstimate) -> float:
+def with_buried_signals(groups: list[GroupEstimate]) -> list[GroupEstimate]:
+    """By itself, noise alone looks like many dimensions. Beside groups that are mostly such noise, it is not."""
+    noisy = [group.fine_dimension for group in groups if group.noise_share > 0.5]
+    if 2 * len(noisy) <= len(groups):
+        return groups
+    marked = []
+    for group in groups:
+        if not group.noise_share and group.dimension > np.median(noisy) / 2:
+            interval = (0.0, group.interval[1])
+            group = replace(
+                group, dimension=group.above_noise, interval=interval, calibrated=False, notes=[BURIED], sources=None
+            )
+        marked.append(group)
+    return marked
+
+
+def _of_independent_errors(first: GroupEstimate, second: GroupEstimate) -> Difference:
+    """From the ends of their own intervals (Zou and Donner's method of variance estimates recovery)."""
+    gap = first.dimension - second.dimension
+    below = math.hypot(first.dimension - first.interval[0], second.interval[1] - second.dimension)
+    above = math.hypot(first.interval[1] - first.dimension, second.dimension - second.interval[0])
+    return Difference(gap, gap - below, gap + above)
+
+
+def _log_margin(own: ErrorSources, other: ErrorSources) -> float:
     """Half the interval of the difference of the logarithms."""
-    own, other = first.log_margin, second.log_margin
-    if not first.sources or not second.sources or first.sources.is_denoised != second.sources.is_denoised:
-        return np.hypot(own, other)
     # Pairing is always right: rows that are not the same items just gain nothing by it.
-    deviation = np.std(np.subtract(first.sources.resampled, second.sources.resampled), ddof=1)
+    deviation = np.std(np.subtract(own.resampled, other.resampled), ddof=1)
     sampling = stdtrit(RESAMPLES - 1, 0.975) * deviation
-    unlikeness = np.mean(np.subtract(first.sources.statistics, second.sources.statistics) ** 2)
+    unlikeness = np.mean(np.subtract(own.statistics, other.statistics) ** 2)
     shared = np.exp(-unlikeness / LIKENESS**2)
-    unshared = np.sqrt(1 - shared) * np.hypot(own, other)
-    # Their own margins hold the sampling error too, so they bound the whole.
-    return min(np.hypot(sampling, unshared), np.hypot(own, other))
+    unshared = np.sqrt(1 - shared) * math.hypot(own.log_margin, other.log_margin)
+    return math.hypot(sampling, unshared)
 
 
 def difference(first: GroupEstimate, second: GroupEstimate) -> Difference:
-    """The first dimension less the second, with its 95% interval. Errors are relative, so it is found in logs."""
-    margin = _margin(first, second)
-    own, other = np.maximum([first.dimension, second.dimension], LEAST_DIMENSION)
-    gap = first.dimension - second.dimension
-    # Each dimension takes half of the margin.
-    factor = np.exp(margin / 2)
-    low, high = own / factor - other * factor, own * factor - other / factor
-    return Difference(gap, float(min(low, gap)), float(max(high, gap)))
+    """The first dimension less the second, with its 95% interval."""
+    widest = _of_independent_errors(first, second)
+    if not first.sources or not second.sources or first.sources.is_denoised != second.sources.is_denoised:
+        return widest
+    # Errors are relative, and each dimension takes half of the margin.
+    factor = math.exp(_log_margin(first.sources, second.sources) / 2)
+    low = first.dimension / factor - second.dimension * factor
+    high = first.dimension * factor - second.dimension / factor
+    return Difference(widest.estimate, max(low, widest.low), min(high, widest.high))

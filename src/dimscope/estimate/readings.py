@@ -51,7 +51,9 @@ def read(space: MetricSpace, statistics: Statistics | None, regressor: Regressor
     prediction = regressor.predict(regressor.ensemble.values_of([statistics]))
     dimension = float(np.exp(prediction.log_dimension[0]))
     factor = float(np.exp(max(regressor.reach * prediction.error[0], LEAST_ERROR)))
-    reading = Reading(dimension, dimension / factor, dimension * factor)
+    # Only dust has a dimension under 1, and it is not mistaken for more.
+    low = max(dimension / factor, min(dimension, 1) / float(np.exp(LEAST_ERROR)))
+    reading = Reading(dimension, low, dimension * factor)
 
     excess_novelty = float(prediction.novelty[0]) / regressor.most_novelty - 1
     if excess_novelty > 0:

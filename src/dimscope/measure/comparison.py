@@ -9,7 +9,7 @@ from dimscope.checks import as_seed
 from dimscope.dataset import Dataset
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
-from dimscope.estimate.differences import Difference, GroupEstimate, difference, estimate_group
+from dimscope.estimate.differences import Difference, GroupEstimate, difference, estimate_group, with_buried_signals
 from dimscope.geometry.spaces import as_dataset
 from dimscope.io.groups import Name, in_natural_order
 from dimscope.io.messages import some
@@ -189,6 +189,7 @@ def measure_group(name: Name, data: Dataset, size: int, seed: int) -> GroupEstim
 
 
 def gathered(estimates: list[GroupEstimate], planned: Plan, seed: int) -> Comparison:
+    estimates = with_buried_signals(estimates)
     notes = list(planned.notes)
     if rough := [str(group.name) for group in estimates if not group.calibrated]:
         notes.append(f"These have only a rough range, and so do their differences: {some(rough)}.")

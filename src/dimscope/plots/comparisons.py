@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, StrMethodFormatter
 
 from dimscope.plots.style import BLUE, GREY, GUIDE, ORANGE, legend_below, literal, page
 
 MOST_LABELS, LONGEST_LABEL = 40, 32
+WIDE_RANGE = 8
 LINE_HEIGHT = 0.2  # inches
 
 
@@ -15,12 +17,19 @@ def _draw_intervals(axes: Axes, table: pd.DataFrame, columns: list[str], label: 
     middle, low, high = (table[column] for column in columns)
     if len(table):
         axes.hlines(table.index, low, high, color=colour, lw=1.2)
-        axes.plot(middle, table.index, "o", color=colour, label=label)
+        axes.plot(middle, table.index, "o", color=colour, label=label, clip_on=False)
 
 
 def _label(name: object, n_points: int) -> str:
     text = str(name) if len(str(name)) <= LONGEST_LABEL else str(name)[: LONGEST_LABEL - 1] + "…"
     return literal(f"{text} ({n_points:,})")
+
+
+def _compress_far_values(axes: Axes) -> None:
+    """So that one very wide interval does not flatten the rest."""
+    axes.set_xscale("symlog", linthresh=1, linscale=0.5)
+    axes.xaxis.set_major_locator(FixedLocator([-100, -10, -1, 0, 1, 10, 100]))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
 
 
 def groups(table: pd.DataFrame) -> Figure:
@@ -36,6 +45,10 @@ def groups(table: pd.DataFrame) -> Figure:
     shown = table.iloc[:: int(np.ceil(len(table) / MOST_LABELS))]
     left.set_yticks(shown.index, list(map(_label, shown["name"], shown["n_points"])))
     left.set(xlabel="dimension", ylabel="group (its rows)", xlim=0, ylim=(len(table) - 0.5, -0.5))
+
+    if table["high"].max() > WIDE_RANGE * max(table["dimension"].max(), 1):
+        _compress_far_values(left)
+        _compress_far_values(right)
 
     steps = table.dropna(subset="difference")
     differs = steps["differs"].astype(bool)
