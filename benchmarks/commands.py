@@ -33,10 +33,10 @@ def run() -> None:
         )
         row("`dimscope --help`", process("-m", "dimscope", "--help"), "importing NumPy", process("-c", "import numpy"))
         pd.DataFrame(rng.normal(size=(200_000, 50))).to_csv(large, index=False)
-        theirs = seconds(lambda: pd.read_csv(large, float_precision="round_trip"), 2)
+        theirs = seconds(lambda: pd.read_csv(large, engine="pyarrow"), 2)
         row(
             "Checking and reading a CSV, 200,000 x 50",
             seconds(lambda: ds.load(large), 2),
-            "pandas, at full precision",
+            "pandas, with its Arrow engine",
             theirs,
         )

@@ -12,7 +12,7 @@ def _noise_note(found: Estimate) -> str | None:
     if noise is None:
         return None
     directions = noise.spectrum.count
-    rooted = " of the square roots of the counts" if noise.columns.are_counts else ""
+    rooted = " of the values' square roots" if noise.columns.are_counts else ""
     above = f"above the noise, which is {noise.share:.0%} of the variance{rooted}"
     if flat_count is None:
         seen = f"{counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."

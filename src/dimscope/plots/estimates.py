@@ -18,7 +18,7 @@ PANELS = {
     ("blind", "all"): "Blind half, all 35 families",
     ("blind", "all with noise"): "Blind half, the noisy families",
     ("standard", "all"): "24 standard manifolds",
-    ("eta-0.4", "all"): "The same with noise, η = 0.4",
+    ("eta-0.4", "all"): "The same at η = 0.4",
     ("small", "all"): "14 set aside, 500 points",
     ("large", "all"): "14 set aside, 10,000 points",
 }

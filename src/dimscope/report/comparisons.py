@@ -69,8 +69,9 @@ def _methods(record: ComparisonRecord) -> str:
         *cleaning_sentences(origin),
         f"Each group was measured on {record.size:,} of its rows, drawn at random where it had more.",
         SIGNAL,
-        "The 95% interval of a difference combines the sampling error, from a delete-d jackknife that is paired for "
-        "groups of one size, with the part of the calibration's error that the two groups do not share. "
+        "The 95% interval of a difference combines the sampling error, from a paired delete-d jackknife, with the "
+        "part of the calibration's error that the two groups do not share. Where directions were counted, it "
+        "combines the groups' own intervals. "
         "We made no correction for multiple comparisons.",
     ]
     return " ".join(sentences)
