@@ -73,6 +73,12 @@ def test_a_chosen_order_is_kept_and_doses_are_numbers(rng):
     assert list(compare(frame, by="dose").table.index) == ["low", "high"]
 
 
+def test_labels_may_come_as_a_tensor(rng):
+    import torch
+
+    assert list(compare(rng.normal(size=(60, 2)), by=torch.tensor([10, 2] * 30)).table.index) == [2, 10]
+
+
 def test_small_groups_and_rows_without_one_are_named(rng):
     found = compare(rng.normal(size=(97, 3)), by=["a"] * 50 + ["b"] * 40 + ["tiny"] * 4 + [None] * 3)
     assert (list(found.table.index), found.size) == (["a", "b"], 40)
@@ -95,7 +101,8 @@ def test_windows_follow_a_change_in_time(rng):
     ("options", "message"),
     [
         ({}, "one data set"),
-        ({"by": [1, 2]}, "2 labels, but there are 50 rows"),
+        ({"by": [1, 2]}, r"each of the 50 rows, but its shape is \(2,\)"),
+        ({"by": 3}, "each of the 50 rows"),
         ({"by": "type"}, "no such column"),
         ({"by": np.arange(50)}, "two groups of at least 20"),
         ({"window": 3}, "at least 20"),

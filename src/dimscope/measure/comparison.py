@@ -14,7 +14,7 @@ from dimscope.geometry.spaces import as_dataset
 from dimscope.io.groups import Name, in_natural_order
 from dimscope.io.messages import some
 from dimscope.measure.compared import ComparisonRecord, Group, Pair
-from dimscope.measure.groups import Plan, by_label, plan, split
+from dimscope.measure.groups import Plan, by_label, name_of, plan, split
 from dimscope.notebook import html_table
 from dimscope.parallel import map_threads
 from dimscope.provenance import Provenance
@@ -215,7 +215,7 @@ def _listed(X: Any, metric: str) -> dict[Name, Dataset]:
     if not isinstance(X, Mapping | list | tuple) and getattr(X, "ndim", 0) < 3:
         raise InputError("X is one data set; give `by` or `window` to split it, or pass a dictionary of several")
     given = X if isinstance(X, Mapping) else dict(enumerate(X))
-    named = {name if isinstance(name, int) else str(name): values for name, values in given.items()}
+    named = {name_of(name): values for name, values in given.items()}
     groups = {}
     for name in in_natural_order(list(named)):
         try:

@@ -1,7 +1,8 @@
 """Split data into the groups of a comparison, and choose the size at which they are compared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -31,29 +32,25 @@ def _refuse_too_many(count: int) -> None:
         raise InputError(f"there are {count:,} groups, and the limit is {MOST_GROUPS:,}; use wider groups or windows")
 
 
-def _name(label: Any) -> Name:
-    """A row with no label belongs to a group with no name."""
+def name_of(label: Any) -> Name:
+    return int(label) if isinstance(label, Integral) and not isinstance(label, bool) else str(label)
+
+
+def by_label(data: Dataset, labels: Any) -> dict[Name, Dataset]:
+    """Rows with no label make a group with no name. Ordered categories keep their order."""
     import pandas as pd
 
-    if pd.isna(label) is True:
-        return ""
-    is_whole = isinstance(label, int | float | np.number) and not isinstance(label, bool) and float(label).is_integer()
-    return int(label) if is_whole else str(label)
-
-
-def by_label(data: Dataset, labels: Iterable[Any]) -> dict[Name, Dataset]:
-    rows: dict[Name, list[int]] = {}
-    for row, label in enumerate(labels):
-        rows.setdefault(_name(label), []).append(row)
-    if (count := sum(map(len, rows.values()))) != len(data):
-        raise InputError(f"`by` has {count:,} labels, but there are {len(data):,} rows")
-    _refuse_too_many(len(rows))
-    categories = getattr(labels, "dtype", None)
-    if getattr(categories, "ordered", False):
-        names = [name for name in [*map(_name, categories.categories), ""] if name in rows]  # type: ignore[union-attr]
-    else:
-        names = in_natural_order(sorted(rows, key=str))
-    return {name: data.take(np.array(rows[name])) for name in names}
+    if (shape := tuple(np.shape(labels))) != (len(data),):
+        raise InputError(f"`by` needs a label for each of the {len(data):,} rows, but its shape is {shape}")
+    categorical = pd.Categorical(
+        labels if isinstance(labels, list | pd.Series | pd.Categorical) else np.asarray(labels)
+    )
+    _refuse_too_many(len(categorical.categories))
+    codes = {name_of(label): code for code, label in enumerate(categorical.categories)}
+    names = list(codes) if categorical.ordered else in_natural_order(sorted(codes, key=str))
+    rows = {name: categorical.codes == codes[name] for name in names}
+    rows[""] = rows.get("", False) | (categorical.codes < 0)
+    return {name: data.take(np.flatnonzero(wanted)) for name, wanted in rows.items() if wanted.any()}
 
 
 def by_window(data: Dataset, window: int) -> dict[Name, Dataset]:
