@@ -115,7 +115,8 @@ def test_an_uncalibrated_range_is_called_rough(tmp_path, rng, capsys):
     main(["estimate", str(tmp_path / "few.npy")])
     printed = capsys.readouterr().out
     assert "(rough range " in printed.splitlines()[1]
-    assert "95% interval" not in printed
+    assert "(95% interval" not in printed
+    assert "its range is no 95% interval" in printed
 
 
 def test_many_rows_are_all_counted_and_their_sample_is_noted(tmp_path, rng, capsys):

@@ -89,7 +89,7 @@ def test_the_report_is_readable_and_asks_nothing_of_the_network(finished):
         assert_readable(page)
         widths, text = page.evaluate("[...document.images].map(image => image.naturalWidth)"), page.inner_text("body")
         assert page.locator(".answer").count() == len(finished.config["datasets"])
-    assert widths == [1400] * 7
+    assert widths == [1400] * 14  # two for each data set
     assert MARKUP in text
     assert "Dropped 100 of 400 rows outside the row filter." in text
 

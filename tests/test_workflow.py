@@ -56,7 +56,7 @@ def test_a_fingerprint_follows_named_readers_and_data_files_but_no_other_method(
     for name, method in METHODS.items():
         files = {file.relative_to(PACKAGE).as_posix() for file in files_behind("measure", *method.modules)}
         assert {other for other in METHODS if f"measure/{other}.py" in files} == {name}
-        assert ("estimate/calibration.json" in files) == (name == "estimate")
+        assert ("estimate/calibration.json" in files) == (name != "spread")  # the others fall back on it
         assert not any(file.startswith("plots/") for file in files)
 
 

@@ -1,7 +1,7 @@
 """Say what an estimate set aside, and how far it can be trusted."""
 
 from dimscope.estimate.dimension import FAIR, Estimate, Signal
-from dimscope.wording import counted
+from dimscope.wording import counted, rounded
 
 # The finest scale is worth a word if it reads this many times as high as the signal.
 NOTABLE_RATIO = 1.25
@@ -50,7 +50,7 @@ def _fine_note(found: Estimate) -> str | None:
     if found.fine_dimension <= NOTABLE_RATIO * found.dimension:
         return None
     cause = "where the noise counts too" if found.signal.view.noise else "where faint noise would count too"
-    return f"At the finest scale, {cause}, the dimension is {found.fine_dimension:.3g}."
+    return f"At the finest scale, {cause}, the dimension is {rounded(found.fine_dimension)}."
 
 
 def _rival_note(rival: Signal) -> str:

@@ -69,7 +69,7 @@ class EuclideanSpace(MetricSpace):
         return block
 
     def among(self, groups: np.ndarray) -> np.ndarray:
-        """Seen from a group's first point, no pair is far enough from the origin to lose many digits."""
+        """Seen from a group's first point, few pairs are far enough from the origin to lose many digits."""
         size = groups.shape[1]
         blocks = np.empty((len(groups), size, size))
         per_batch = max(1, BATCH_CELLS // (size * self.points.shape[1]))
@@ -81,6 +81,11 @@ class EuclideanSpace(MetricSpace):
         blocks *= -2
         blocks += squared_norms[:, :, None]
         blocks += squared_norms[:, None]
+        limits = CANCELLATION_LIMIT * squared_norms
+        is_close = (blocks < limits[:, :, None]) & ~np.eye(size, dtype=bool)
+        for place in np.flatnonzero(is_close.any(axis=(1, 2))):
+            members = self.points[groups[place]]
+            _recompute_close_pairs(blocks[place], limits[place], members, members, self._gain)
         return self.to_distance(np.maximum(blocks, 0, out=blocks))
 
     def subset(self, members: np.ndarray) -> MetricSpace:
