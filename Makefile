@@ -11,8 +11,9 @@ figures: .venv/ready
 offline: .venv/ready
 	$(BIN)/snakemake --cores $(CORES) --config offline=true
 
+# Two workers with idle BLAS threads of their own would slow each other down.
 test: .venv/ready
-	$(BIN)/pytest -n 2 $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/ready
 	$(BIN)/ruff check

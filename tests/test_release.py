@@ -109,7 +109,8 @@ def test_its_records_give_its_summary(tmp_path):
 def test_the_workflow_runs_on_in_its_folder_with_its_downloads(tmp_path):
     workflow = release_folder(tmp_path, 1e9)
     before = workflow.table("summary.tsv")
-    workflow.run({"offline": True})
+    upgraded = {"offline": True, "datasets": {"answers": {"gaps": "drop"}}}  # as the changelog says
+    workflow.run(upgraded)
     after = workflow.table("summary.tsv")
     assert list(after) == list(before)
     assert after.iloc[:, :6].equals(before.iloc[:, :6])
@@ -117,4 +118,4 @@ def test_the_workflow_runs_on_in_its_folder_with_its_downloads(tmp_path):
     np.testing.assert_allclose(after["dimension"][unseeded], before["dimension"][unseeded], rtol=1e-6)
     assert after["dimension"].between(before["low"], before["high"])[~unseeded].all()
     assert workflow.record("profiles/ring/global-raw.json")["version"] == ds.__version__
-    assert workflow.pending_rules({"offline": True}) == set()
+    assert workflow.pending_rules(upgraded) == set()

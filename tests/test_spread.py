@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import pdist, squareform
+from threadpoolctl import threadpool_limits
 
 import dimscope as ds
 from dimscope.plots import spread as plots
@@ -65,6 +66,7 @@ def test_all_mass_at_one_distance_is_the_worst_case_and_holds(distance, decades,
     assert_follows_definition(distances=distances, step=1, weights=np.array([1, 10.0**-decades]), **data)
 
 
+@threadpool_limits.wrap(2)
 def test_several_tiles_and_threads(rng):
     points = np.vstack([rng.normal(size=(2100, 3)), 1e7 + 1e-3 * rng.normal(size=(300, 3))])
     assert_follows_definition(points, squareform(pdist(points)), step=20)
