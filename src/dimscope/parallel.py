@@ -1,5 +1,6 @@
 """Threads, compiled loops and progress bars."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from threadpoolctl import ThreadpoolController, threadpool_limits
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 Item = TypeVar("Item")
@@ -58,22 +59,43 @@ def _allowed_threads() -> int:
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Hold BLAS to one thread, so that its rounding does not depend on their number. `map_threads` keeps them all."""
+    """Hold NumPy's BLAS to one thread. `map_threads` keeps them all."""
     token = _threads_held_back.set(_allowed_threads())
     try:
-        with threadpool_limits(1, user_api="blas"):
+        with _blas().limit(limits=1):
             yield
     finally:
         _threads_held_back.reset(token)
 
 
-def map_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
-    """Run `work` on as many threads as BLAS may use, and hold BLAS to one meanwhile.
+@cache
+def _keep_freed_memory() -> None:
+    """glibc keeps twice as much freed memory as the largest block that it has seen freed, up to 32 MB.
+
+    With less, the pages of each tile go back to the system and are faulted in again for the next.
+    """
+    bytes(31 * 2**20)
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """A forked process inherits no threads, so it needs a pool of its own. A task hands out no further tasks."""
+    return ThreadPoolExecutor(threads, initializer=_threads_held_back.set, initargs=(1,))
+
+
+def stream_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
+    """Run `work` on as many threads as BLAS may use, and hold BLAS to one meanwhile. The results come in order.
 
     So OMP_NUM_THREADS, which Snakemake sets from a rule's threads, is the one limit on both.
     """
+    _keep_freed_memory()
     threads = _allowed_threads()
     if threads == 1 or len(items) <= 1:
-        return [work(item) for item in progress(items, label)]
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-        return list(progress(pool.map(work, items), label, total=len(items)))
+        yield from map(work, progress(items, label))
+        return
+    with _blas().limit(limits=1):
+        yield from progress(_pool(threads, os.getpid()).map(work, items), label, total=len(items))
+
+
+def map_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
+    return list(stream_threads(work, items, label))

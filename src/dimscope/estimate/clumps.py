@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dimscope.estimate.anchors import of_anchors
 from dimscope.estimate.twins import Distinct
 from dimscope.geometry.base import MetricSpace
-from dimscope.geometry.neighbours import nearest
+from dimscope.geometry.neighbours import Neighbours, nearest
 
 FEWEST_POINTS = 20
 ROUNDS = 4
@@ -31,6 +32,10 @@ class Rule:
     # A neighbour is a mate within this share of the distance to that one, whatever chance would do.
     group_share: float = 0.0
 
+    @property
+    def outer(self) -> int:
+        return OUTER_MULTIPLE * self.inner
+
 
 def _rule(space: MetricSpace) -> Rule:
     usual = Rule(min(INNER_RANK, (space.n - 1) // OUTER_MULTIPLE))
@@ -50,10 +55,9 @@ def _rule(space: MetricSpace) -> Rule:
     return Rule(inner, np.sqrt(inside * outside) / typical[inner - 1] if outside > GROUP_JUMP * inside else 0.0)
 
 
-def _first_mates(space: MetricSpace, rows: np.ndarray, rule: Rule) -> np.ndarray:
+def _first_mates(rows: np.ndarray, near: Neighbours, rule: Rule) -> np.ndarray:
     """The earliest mate of each of the rows; the row itself if it has none."""
-    outer = OUTER_MULTIPLE * rule.inner
-    radii, neighbours = nearest(space, outer, rows)
+    radii, neighbours = near
     limits = np.zeros(len(rows))
     judged = np.isfinite(radii[:, -1])
     if judged.any():
@@ -61,10 +65,11 @@ def _first_mates(space: MetricSpace, rows: np.ndarray, rule: Rule) -> np.ndarray
         inverse_dimensions = np.log(outer_radii / inner_radii) / np.log(OUTER_MULTIPLE)
         # Ties and chance can make one neighbourhood look far higher in dimension than it is.
         inverse_dimensions = np.maximum(inverse_dimensions, np.median(inverse_dimensions))
-        by_chance = outer_radii * np.minimum((CHANCE / outer) ** inverse_dimensions, WIDEST)
+        by_chance = outer_radii * np.minimum((CHANCE / rule.outer) ** inverse_dimensions, WIDEST)
         limits[judged] = np.maximum(by_chance, rule.group_share * inner_radii)
-    first = np.where(radii < limits[:, None], neighbours, space.n).min(axis=1)
-    return np.where(first < space.n, first, rows)
+    are_mates = radii < limits[:, None]
+    first = neighbours.min(axis=1, where=are_mates, initial=neighbours.max())
+    return np.where(are_mates.any(axis=1), first, rows)
 
 
 def without_clumps(distinct: Distinct) -> Distinct:
@@ -75,11 +80,11 @@ def without_clumps(distinct: Distinct) -> Distinct:
             break
         rule = _rule(space)
         rows = np.arange(space.n)
-        probes = rows[:PROBES]
-        mates = _first_mates(space, probes, rule)
+        probes, others = rows[:PROBES], rows[PROBES:]
+        mates = _first_mates(probes, of_anchors(space, rule.outer, PROBES), rule)
         if np.sum(mates != probes) <= max(TOLERATED * len(probes), 1):
             break
-        if len(probes) < space.n:
-            mates = np.append(mates, _first_mates(space, rows[len(probes) :], rule))
+        if len(others):
+            mates = np.append(mates, _first_mates(others, nearest(space, rule.outer, others), rule))
         distinct = distinct.merged(np.minimum(mates, rows))
     return distinct

@@ -21,19 +21,25 @@ class Columns:
     unit: float
 
     def transform(self, points: np.ndarray) -> np.ndarray:
-        return (_stabilised(points[:, self.used], self.lowest, self.are_counts) - self.centre) / self.unit
+        values = _stabilised(points, self.used, self.lowest, self.are_counts)
+        values -= self.centre
+        values /= self.unit
+        return values
 
 
-def _stabilised(points: np.ndarray, lowest: float, are_counts: bool) -> np.ndarray:
-    """The noise of a count grows with its mean, and that of its square root does not."""
-    return np.sqrt(np.maximum(points - lowest, 0)) if are_counts else points
+def _stabilised(points: np.ndarray, used: np.ndarray, lowest: float, are_counts: bool) -> np.ndarray:
+    """A copy of the `used` columns. The noise of a count grows with its mean, and that of its square root does not."""
+    values = points.astype(float) if len(used) == points.shape[1] else points.take(used, 1).astype(float, copy=False)
+    if are_counts:
+        values -= lowest
+        np.sqrt(values.clip(0, out=values), out=values)
+    return values
 
 
 def without_fills(points: np.ndarray) -> np.ndarray:
     """Whole numbers stay whole, though a few gaps among them were filled with means or by regression."""
-    probe = points[:PROBE_ROWS]
-    is_whole = probe == probe.round()
-    return points.round() if is_whole.mean() > LEAST_WHOLE and is_whole.mean(axis=1).min() > 0.5 else points
+    whole_shares = np.mean(points[:PROBE_ROWS] == points[:PROBE_ROWS].round(), axis=1)
+    return points.round() if whole_shares.mean() > LEAST_WHOLE and whole_shares.min() > 0.5 else points
 
 
 def _levels(probe: np.ndarray) -> float:
@@ -55,22 +61,32 @@ def _median_skew(probe: np.ndarray) -> float:
 
 def _originals(centred: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The first of each set of columns that differ only in unit and sign. Copies would share their noise."""
-    fingerprints = np.abs(rng.standard_normal((2, len(centred))) @ centred) / np.linalg.norm(centred, axis=0)
+    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    fingerprints = np.abs(rng.standard_normal((2, len(centred))) @ centred) / lengths
     return np.sort(np.unique(fingerprints.round(5), axis=1, return_index=True)[1])
 
 
-def inspect_columns(points: np.ndarray, rng: np.random.Generator) -> Columns:
-    """The rows must be shuffled, and not all equal."""
-    ranges = np.ptp(points, axis=0)
+def inspect_columns(points: np.ndarray, rng: np.random.Generator) -> tuple[Columns, np.ndarray] | None:
+    """The columns, and the points as they transform them; None if none varies. The rows must be shuffled."""
+    ends = np.array([points.min(axis=0), points.max(axis=0)], float)
+    ranges = np.ptp(ends, axis=0)
+    if not ranges.any():
+        return None
     varying = np.flatnonzero(ranges > 1e-9 * ranges.max())
-    points = points[:, varying]
-    lowest, highest = float(points.min()), float(points.max())
-    probe = (points[:PROBE_ROWS, :: 1 + len(varying) // PROBE_COLUMNS] - lowest) / (highest - lowest)
+    lowest, highest = float(ends[0, varying].min()), float(ends[1, varying].max())
+    probe = points[:PROBE_ROWS, varying[:: 1 + len(varying) // PROBE_COLUMNS]].astype(float)
+    probe = (probe - lowest) / (highest - lowest)
     levels = _levels(probe) if np.ptp(probe, axis=0).any() else np.inf
     are_counts = bool(FEWEST_COUNT_LEVELS <= levels < np.inf and _median_skew(probe) > COUNT_SKEW)
 
-    points = _stabilised(points, lowest, are_counts)
-    centre = points.mean(axis=0)
-    unit = float(np.ptp(points, axis=0).max())
-    originals = _originals((points - centre) / unit, rng)
-    return Columns(varying[originals], lowest, levels, are_counts, centre[originals], unit)
+    unit = float(np.ptp(_stabilised(ends, varying, lowest, are_counts), axis=0).max())
+    centred = _stabilised(points, varying, lowest, are_counts)
+    centre = centred.mean(axis=0)
+    centred -= centre
+    centred /= unit
+    originals = _originals(centred, rng)
+    columns = Columns(varying[originals], lowest, levels, are_counts, centre[originals], unit)
+    if len(originals) == len(varying):
+        return columns, centred
+    del centred  # it may be large
+    return columns, columns.transform(points)

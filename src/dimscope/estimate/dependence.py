@@ -4,6 +4,8 @@ Those of a flat signal are independent. Where a signal curves, the weaker direct
 ones, and the points leave most of the space empty. Both show at a scale far coarser than the noise.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from dimscope.estimate.statistics import Statistics, prefixed
@@ -16,8 +18,10 @@ SUMMARY_RANKS = (1, 2, 3, 5, 8)
 
 def _leading_squares(scores: np.ndarray) -> np.ndarray:
     """(directions, probes, points): the squared distances within the first direction, the first two, and so on."""
-    columns = scores.T.astype(np.float32)
-    squares = np.cumsum((columns[:, :PROBES, None] - columns[:, None]) ** 2, axis=0)
+    columns = scores.T.astype(np.float32, order="C")
+    squares = (columns[:, :PROBES, None] - columns[:, None]) ** 2
+    for earlier, later in pairwise(squares):  # many times faster than a cumsum along this axis
+        later += earlier
     probes = np.arange(squares.shape[1])
     squares[:, probes, probes] = np.inf
     return squares

@@ -12,7 +12,6 @@ from dimscope.estimate.evidence import Evidence, Floor, View, gather
 from dimscope.estimate.pool import Pool, draw_pool
 from dimscope.estimate.readings import Reading, read
 from dimscope.estimate.statistics import Statistics, describe
-from dimscope.estimate.twins import without_twins
 from dimscope.estimate.walks import steps_of_walk
 from dimscope.geometry.spaces import is_squared
 
@@ -114,10 +113,8 @@ def _along_the_track(signal: Signal, pool: Pool, evidence: Evidence, fitted: Cal
 
 
 def _fine_dimension(pool: Pool, evidence: Evidence, fitted: Calibration) -> float:
-    space, statistics = evidence.plain.space, evidence.plain.fine
-    if space.n < pool.space.n:
-        space = without_twins(pool.shuffled()).space
-        statistics = describe(space)
+    space = evidence.as_given
+    statistics = evidence.plain.fine if space is evidence.plain.space else describe(space)
     return read(space, statistics, fitted.fine).capped(pool.space.most_dimensions).dimension
 
 
@@ -143,4 +140,6 @@ def estimate_pool(pool: Pool, may_be_squared: bool = False) -> Estimate:
 
 
 def estimate(data: Dataset, seed: int) -> Estimate:
-    return estimate_pool(draw_pool(data, seed), may_be_squared=data.metric == "precomputed")
+    pool = draw_pool(data, seed)
+    with pool.threads():
+        return estimate_pool(pool, may_be_squared=data.metric == "precomputed")

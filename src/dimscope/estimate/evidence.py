@@ -1,6 +1,7 @@
 """All that the estimate reads from a data set. A fit and the calibration gather it in the same way."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -60,6 +61,24 @@ class View:
 
 
 @dataclass(frozen=True)
+class SignalInTime:
+    """Some rows without their noise, in their own order."""
+
+    pool: Pool
+    noise: Noise
+    rows: np.ndarray
+
+    @cached_property
+    def space(self) -> MetricSpace:
+        return EuclideanSpace(self.pool.signal(self.noise, self.rows))
+
+    @cached_property
+    def track(self) -> Track:
+        """Noise can hide a track that shows once it is gone."""
+        return find_track(self.space, np.random.default_rng(self.pool.seed))
+
+
+@dataclass(frozen=True)
 class Floor:
     """A floor under the eigenvalues, which may be noise."""
 
@@ -68,13 +87,12 @@ class Floor:
     dependence: list[Statistics]
     pool: Pool
     rows: np.ndarray  # shuffled, and independent of each other
+    in_time: SignalInTime
 
     def denoised(self) -> View:
-        in_time = EuclideanSpace(self.pool.signal(self.noise, np.sort(self.rows)))
-        # Noise can hide a track that shows once it is gone.
-        track = find_track(in_time, np.random.default_rng(self.pool.seed))
+        track = self.in_time.track
         places = np.argsort(np.argsort(self.rows))
-        space = in_time.subset(_thinned(places, track))
+        space = self.in_time.space.subset(_thinned(places, track))
         return View(space, describe(space), track.stride, self.noise, self.dependence)
 
     def reshuffled(self, rng: np.random.Generator) -> "Floor":
@@ -95,6 +113,7 @@ class Evidence:
     rows: np.ndarray  # of the pool, as `plain` holds them
     plain: View
     floor: Floor | None
+    as_given: MetricSpace  # shuffled, and with only the twins set aside
 
 
 def _thinned(order: np.ndarray, track: Track) -> np.ndarray:
@@ -106,9 +125,9 @@ def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | No
     if not pool.has_columns or fine is None or len(pool.first(kept, FEWEST_POINTS)) < FEWEST_POINTS:
         return None
     has_few_levels = len(kept) < len(rows) and len(np.unique(without_fills(pool.first(kept, 200)))) <= FEW_LEVELS
-    points = pool.first(rows if has_few_levels else kept, LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows))
+    most = LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows)
     rng = np.random.default_rng(pool.seed)
-    noise = fit_noise(without_fills(points), len(kept), rng)
+    noise = fit_noise(without_fills(pool.first(rows if has_few_levels else kept, most)), len(kept), rng)
     if noise is None:
         return None
     whitened = noise.whiten(pool.first(kept, RESIDUAL_POINTS))
@@ -116,13 +135,14 @@ def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | No
     dependence = describe_dependence(scores, rng)
     statistics = {**describe_floor(noise), **describe_residuals(noise, whitened, scores), **summarised(dependence)}
     statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})
-    return Floor(noise, statistics, dependence, pool, kept)
+    return Floor(noise, statistics, dependence, pool, kept, SignalInTime(pool, noise, np.sort(kept)))
 
 
 def gather(pool: Pool) -> Evidence:
     track = find_track(pool.space, np.random.default_rng(pool.seed)) if pool.has_row_order else Track()
     rows = _thinned(pool.order, track)
-    distinct = without_clumps(without_twins(pool.space.subset(rows)))
+    as_given = without_twins(pool.shuffled())
+    distinct = without_clumps(as_given if track.stride == 1 else without_twins(pool.space.subset(rows)))
     plain = View(distinct.space, describe(distinct.space), track.stride)
     kept = rows[distinct.rows]
-    return Evidence(track, distinct.places, kept, plain, _floor(pool, rows, kept, plain.fine))
+    return Evidence(track, distinct.places, kept, plain, _floor(pool, rows, kept, plain.fine), as_given.space)

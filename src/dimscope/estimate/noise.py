@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dimscope.estimate.columns import Columns, inspect_columns
+from dimscope.estimate.covariance import Covariance, covariance_of
 
 ROUNDS = 3
 # Real noise is never quite even, so the edge is raised by this factor.
@@ -50,63 +51,60 @@ class Noise:
     correlation: float  # the mean square of the columns' correlations; 0 for principal components
 
     def whiten(self, points: np.ndarray) -> np.ndarray:
-        return self.columns.transform(points) / np.sqrt(self.spectrum.variances)
+        whitened = self.columns.transform(points)
+        whitened /= np.sqrt(self.spectrum.variances)
+        return whitened
 
     def signal(self, points: np.ndarray) -> np.ndarray:
         """The expected signal along each direction above the noise. A weak one is shrunk towards zero."""
         gains = 1 - 1 / self.spectrum.eigenvalues[: self.spectrum.count]
-        return self.whiten(points) @ (self.spectrum.axes * gains)
+        return self.whiten(points) @ self.spectrum.axes * gains
 
 
-def _root(centred: np.ndarray) -> np.ndarray:
-    """A matrix R with no more rows than columns, such that R'R is the covariance."""
-    n, width = centred.shape
-    if n <= width:
-        return centred / np.sqrt(n - 1)
-    eigenvalues, axes = np.linalg.eigh(centred.T @ centred / (n - 1))
-    return (axes * np.sqrt(eigenvalues.clip(0))).T
-
-
-def _spectrum(root: np.ndarray, variances: np.ndarray, n: int) -> Spectrum:
-    whitened = root / np.sqrt(variances)
-    eigenvalues, vectors = np.linalg.eigh(whitened @ whitened.T)
+def _spectrum(covariance: Covariance, variances: np.ndarray, n: int) -> Spectrum:
+    eigenvalues, vectors = np.linalg.eigh(covariance.whitened(variances))
     rank = np.count_nonzero(eigenvalues > NULL_EIGENVALUE * eigenvalues[-1])
     eigenvalues, vectors = eigenvalues[::-1][:rank], vectors[:, ::-1]
 
     # For each count of signal directions: the level of the noise that is left, and the edge of its band.
     counts = np.arange(rank)
     rows_left = np.maximum(n - 1 - counts, 1)
-    columns_left = (root.shape[1] if rank >= n - 1 else rank) - counts
+    columns_left = (len(variances) if rank >= n - 1 else rank) - counts
     levels = np.cumsum(eigenvalues[::-1])[::-1] * (n - 1) / (rows_left * columns_left)
     edges = ALLOWANCE * (np.sqrt(rows_left) + np.sqrt(columns_left) + 0.7) ** 2 / (n - 1)
     count = int(np.append(eigenvalues[:-1] <= (levels * edges)[:-1], True).argmax())
 
-    axes = whitened.T @ vectors[:, :count] / np.sqrt(eigenvalues[:count])
+    axes = covariance.axes(variances, eigenvalues[:count], vectors[:, :count])
     return Spectrum(variances * levels[count], eigenvalues / levels[count], axes, float(edges[count]))
 
 
-def _first_variances(root: np.ndarray, n: int) -> np.ndarray:
+def _first_variances(covariance: Covariance, n: int) -> np.ndarray:
     """What the other columns leave unexplained of each; with too few rows to tell, all of its variance."""
-    totals = (root**2).sum(axis=0)
+    totals = covariance.totals
     if n < 2 * len(totals):
         return totals
-    correlations = root.T @ root / np.sqrt(np.outer(totals, totals))
-    eigenvalues, axes = np.linalg.eigh(correlations)
+    eigenvalues, axes = np.linalg.eigh(covariance.correlations())
     # A total score, or shares that sum to one, would explain every column exactly.
     free = eigenvalues > 1e-8
     return totals / (axes[:, free] ** 2 / eigenvalues[free]).sum(axis=1)
 
 
-def _factor_analysis(root: np.ndarray, n: int) -> Spectrum:
-    totals = (root**2).sum(axis=0)
-    variances = _first_variances(root, n)
-    for _ in range(ROUNDS):
-        spectrum = _spectrum(root, np.maximum(variances, LEAST_VARIANCE * variances.mean()), n)
-        # With more factors than this, they could take over the noise of single columns.
-        count = min(spectrum.count, len(spectrum.eigenvalues) // 3 + 1)
-        shared = spectrum.axes[:, :count] ** 2 @ (spectrum.eigenvalues[:count] - 1) * spectrum.variances
-        variances = np.maximum(totals - shared, 0.1 * spectrum.variances)
-    return spectrum
+def _unshared_variances(spectrum: Spectrum, totals: np.ndarray) -> np.ndarray:
+    # With more factors than this, they could take over the noise of single columns.
+    count = min(spectrum.count, len(spectrum.eigenvalues) // 3 + 1)
+    axes = spectrum.axes[:, :count]
+    shared = np.einsum("cf,cf,f->c", axes, axes, spectrum.eigenvalues[:count] - 1) * spectrum.variances
+    return np.maximum(totals - shared, 0.1 * spectrum.variances)
+
+
+def _factor_analysis(covariance: Covariance, n: int) -> Spectrum:
+    def spectrum_at(variances: np.ndarray) -> Spectrum:
+        return _spectrum(covariance, np.maximum(variances, LEAST_VARIANCE * variances.mean()), n)
+
+    variances = _first_variances(covariance, n)
+    for _ in range(ROUNDS - 1):
+        variances = _unshared_variances(spectrum_at(variances), covariance.totals)
+    return spectrum_at(variances)
 
 
 def _prefers_white(white: Spectrum, uneven: Spectrum, totals: np.ndarray, n: int) -> bool:
@@ -120,24 +118,25 @@ def _prefers_white(white: Spectrum, uneven: Spectrum, totals: np.ndarray, n: int
     return bool(is_even and white.has_floor and unshared_excess > shared / 4)
 
 
-def _mean_square_correlation(root: np.ndarray, totals: np.ndarray) -> float:
-    some = slice(None, None, 1 + len(totals) // 100)
-    scores = root[:, some] / np.sqrt(totals[some])
-    return float(np.mean(np.triu(scores.T @ scores, 1) ** 2))
+def _mean_square_correlation(covariance: Covariance) -> float:
+    some = slice(None, None, 1 + len(covariance.totals) // 100)
+    return float(np.mean(np.triu(covariance.correlations(some), 1) ** 2))
 
 
 def fit_noise(points: np.ndarray, effective_n: int, rng: np.random.Generator) -> Noise | None:
     """None where no direction stands above a floor. The rows must be shuffled, and `effective_n` of them distinct."""
-    if not np.ptp(points, axis=0).any():
+    if (inspected := inspect_columns(points, rng)) is None:
         return None
-    columns = inspect_columns(points, rng)
-    root = _root(columns.transform(points))
-    n, totals = min(effective_n, len(points)), (root**2).sum(axis=0)
+    columns, centred = inspected
+    n = min(effective_n, len(points))
+    del points  # they may be large
+    covariance = covariance_of(centred)
+    totals = covariance.totals
 
-    spectrum = white = _spectrum(root, np.ones(len(totals)), n)
+    spectrum = white = _spectrum(covariance, np.ones(len(totals)), n)
     # Noise in every column would make them all independent.
     if len(white.eigenvalues) > 0.8 * min(n - 1, len(totals)):
-        uneven = _factor_analysis(root, n)
+        uneven = _factor_analysis(covariance, n)
         spectrum = white if _prefers_white(white, uneven, totals, n) else uneven
     if not spectrum.has_floor:
         return None
@@ -146,4 +145,4 @@ def fit_noise(points: np.ndarray, effective_n: int, rng: np.random.Generator) ->
     share = spanned * np.minimum(spectrum.variances, totals / spanned).sum() / totals.sum()
     if share < LEAST_SHARE:
         return None
-    return Noise(columns, spectrum, spectrum is white, float(share), n, _mean_square_correlation(root, totals))
+    return Noise(columns, spectrum, spectrum is white, float(share), n, _mean_square_correlation(covariance))

@@ -10,6 +10,7 @@ from dimscope.geometry.neighbours import nearest
 
 PROBES, NEIGHBOURS = 200, 4
 MOST_MAIN_DIRECTIONS = 80
+BATCH_ROWS = 100
 
 
 def describe_floor(noise: Noise) -> Statistics:
@@ -60,13 +61,19 @@ def describe_signal(noise: Noise | None) -> Statistics:
 
 
 def describe_residuals(noise: Noise, whitened: np.ndarray, scores: np.ndarray) -> Statistics:
-    """Noise is unrelated to the signal. Curvature, which can pass for it, is much the same at neighbouring points."""
-    residuals = whitened - scores @ noise.spectrum.axes.T
-    squares = (residuals**2).sum(axis=1) + 1e-300
-    directions = residuals / np.sqrt(squares)[:, None]
+    """Noise is unrelated to the signal. Curvature, which can pass for it, is much the same at neighbouring points.
+
+    `whitened` is overwritten.
+    """
+    directions = whitened
+    for start in range(0, len(scores), BATCH_ROWS):
+        batch = slice(start, start + BATCH_ROWS)
+        directions[batch] -= scores[batch] @ noise.spectrum.axes.T
+    squares = np.vecdot(directions, directions) + 1e-300
+    directions /= np.sqrt(squares)[:, None]
     probes = np.arange(min(len(scores), PROBES))
     neighbours = nearest(EuclideanSpace(scores), NEIGHBOURS, probes)[1]
-    likeness = np.einsum("pc,pkc->pk", directions[probes], directions[neighbours])
+    likeness = np.array([directions[near] @ directions[probe] for probe, near in zip(probes, neighbours)])
 
     sizes = np.log(squares) - np.log(squares).mean()
     reach = np.linalg.norm(scores, axis=1)

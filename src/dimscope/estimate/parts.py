@@ -86,7 +86,8 @@ def _parts(found: Estimate) -> list[Part]:
 
 def with_parts(found: Estimate) -> Estimate:
     """The estimate with its parts, if it has any. Its interval then spans theirs."""
-    parts = _parts(found)
+    with found.pool.threads():
+        parts = _parts(found)
     if not parts:
         return found
     interval = (min(found.interval[0], parts[0].interval[0]), max(found.interval[1], parts[-1].interval[1]))

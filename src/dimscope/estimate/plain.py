@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from dimscope.estimate.anchors import of_anchors
 from dimscope.estimate.statistics import ANCHORS, inverse_dimensions
 from dimscope.geometry.base import MetricSpace
-from dimscope.geometry.neighbours import nearest
 
 NEIGHBOURS = 20
 SHELL_ANCHORS = 128
@@ -39,7 +39,7 @@ def _shell_growth(space: MetricSpace) -> float:
 
 def plain_estimate(space: MetricSpace) -> float:
     """For a shuffled space without twins; 0 if no point has two others within reach."""
-    radii = nearest(space, NEIGHBOURS, np.arange(min(space.n, ANCHORS))).distances
+    radii = of_anchors(space, NEIGHBOURS, ANCHORS).distances
     inverses = local_inverses(radii)
     if np.isnan(inverses).all():
         return 0.0

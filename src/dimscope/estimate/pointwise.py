@@ -60,7 +60,7 @@ def _part_labels(whole: Pool, found: Estimate, rows: np.ndarray) -> np.ndarray:
 def _of_distinct_rows(whole: Pool, found: Estimate, rows: np.ndarray) -> Pointwise:
     space = signal_space(whole, found, rows)
     if isinstance(space, EuclideanSpace) and found.signal.flat_count and not found.parts:
-        space = EuclideanSpace(space.points[:, : found.signal.flat_count])
+        space = EuclideanSpace(space.points_of()[:, : found.signal.flat_count])
     labels = _part_labels(whole, found, rows) if found.parts else np.zeros(len(rows), int)
     dimensions = np.zeros(len(rows))
     for label, dimension in enumerate([part.dimension for part in found.parts] or [found.dimension]):

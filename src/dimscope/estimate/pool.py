@@ -1,5 +1,6 @@
 """The rows that an estimate rests on."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +13,12 @@ from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.samples import global_sample
 from dimscope.geometry.spaces import ScipySpace, as_space
 from dimscope.geometry.sparse import SparseSpace
+from dimscope.parallel import map_threads, serial_blas
 
 # Under these, as under Euclidean distance, rows are near just when their columns are.
 COLUMNWISE_METRICS = ("cityblock", "chebyshev", "hamming")
 MOST_CELLS, BATCH_CELLS = 25_000_000, 2_000_000
+THREADED_WIDTH = 500
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,14 @@ class Pool:
     def width(self) -> int:
         return int(self.space.most_dimensions)
 
+    def threads(self) -> AbstractContextManager[None]:
+        """After a small product, idle BLAS threads spin on the cores that the searches need."""
+        return nullcontext() if self.has_columns and self.width > THREADED_WIDTH else serial_blas()
+
     def points(self, rows: np.ndarray) -> np.ndarray:
-        if isinstance(self.space, SparseSpace):
-            return self.space.points[rows].toarray() - self.space.means[rows, None]
-        assert isinstance(self.space, EuclideanSpace | ScipySpace)
-        return self.space.points[rows]
+        """In their own type."""
+        assert isinstance(self.space, EuclideanSpace | ScipySpace | SparseSpace)
+        return self.space.points_of(rows)
 
     def first(self, rows: np.ndarray, most: int) -> np.ndarray:
         """The points of at most so many of the rows; of fewer if they are so wide that memory would run short."""
@@ -54,7 +60,7 @@ class Pool:
 
     def signal(self, noise: Noise, rows: np.ndarray) -> np.ndarray:
         parts = np.array_split(rows, min(len(rows), 1 + len(rows) * self.width // BATCH_CELLS))
-        return np.concatenate([noise.signal(self.points(part)) for part in parts])
+        return np.concatenate(map_threads(lambda part: noise.signal(self.points(part)), parts, "denoising"))
 
 
 def pool_rows(n: int, seed: int) -> np.ndarray:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dimscope.estimate import calibration
+from dimscope.estimate.anchors import of_anchors
 from dimscope.estimate.dimension import Estimate
 from dimscope.estimate.readings import read
 from dimscope.estimate.statistics import describe
 from dimscope.estimate.twins import without_twins
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace
-from dimscope.geometry.neighbours import nearest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +42,8 @@ def _steps(space: MetricSpace, series: str, most_dimensions: float) -> list[Scal
         sizes.append(sizes[-1] // THINNING)
     steps = []
     for size in sizes:
-        part = space.subset(np.arange(size))
-        radii = nearest(part, max(1, min(RADIUS_RANK, size - 1)), np.arange(min(size, RADIUS_PROBES))).distances
+        part = space.subset(np.arange(size)) if size < space.n else space
+        radii = of_anchors(part, max(1, min(RADIUS_RANK, size - 1)), RADIUS_PROBES).distances
         radius = float(np.median(radii[:, -1]))
         if np.isfinite(radius):
             found = read(part, describe(part), calibration.load().fine).capped(most_dimensions)
@@ -60,8 +60,9 @@ def _signal_space(found: Estimate) -> MetricSpace:
     given = found.evidence.plain.space
     probes = np.arange(min(given.n, RADIUS_PROBES))[None]
     signal_variance = (1 - view.noise.share) * np.mean(given.among(probes) ** 2) / 2
-    scores = view.space.points[:, : found.signal.flat_count]
-    return without_twins(EuclideanSpace(scores * np.sqrt(signal_variance / view.space.points.var(axis=0).sum()))).space
+    scores = view.space.points_of()
+    scores *= np.sqrt(signal_variance / scores.var(axis=0).sum())
+    return without_twins(EuclideanSpace(scores[:, : found.signal.flat_count])).space
 
 
 def _with_chosen(steps: list[ScaleStep], dimension: float) -> list[ScaleStep]:
@@ -78,7 +79,7 @@ def _with_chosen(steps: list[ScaleStep], dimension: float) -> list[ScaleStep]:
 def by_scale(found: Estimate) -> list[ScaleStep]:
     """The data as they were given and, if anything was set aside, their signal."""
     most = found.pool.space.most_dimensions
-    given = _steps(without_twins(found.pool.shuffled()).space, AS_GIVEN, most)
+    given = _steps(found.evidence.as_given, AS_GIVEN, most)
     if found.signal.view.noise is None and (not given or found.signal.view.space.n == given[0].n_points):
         return _with_chosen(given, found.dimension)
     return given + _with_chosen(_steps(_signal_space(found), SIGNAL, most), found.dimension)

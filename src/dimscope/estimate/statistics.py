@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dimscope.estimate.anchors import of_anchors
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.neighbours import nearest
 
@@ -195,7 +196,7 @@ def describe(space: MetricSpace, briefly: bool = False) -> Statistics | None:
     """
     if space.n < FEWEST_POINTS:
         return None
-    radii, neighbours = nearest(space, min(NEIGHBOURS, space.n - 1), np.arange(min(space.n, ANCHORS)))
+    radii, neighbours = of_anchors(space, min(NEIGHBOURS, space.n - 1), ANCHORS)
     anchors = np.flatnonzero(np.isfinite(radii[:, -1]))
     if 2 * len(anchors) < len(radii):
         return None

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dimscope.estimate.anchors import MOST_NEIGHBOURS, with_copies
 from dimscope.geometry.base import MetricSpace
-from dimscope.geometry.neighbours import nearest
 from dimscope.parallel import map_threads
 
 PROBES = 256
-NEIGHBOURS = 40
 ROUNDS = 3
 # A neighbour is a twin if chance would put it so near this rarely; a few such are no sign of copying.
 CHANCE, TOLERATED = 0.002, 0.02
@@ -47,7 +46,7 @@ def _copy_radius(space: MetricSpace, probes: np.ndarray) -> float:
 
 def _chance_radius(radii: np.ndarray) -> float | None:
     """The radius inside which chance seldom puts a neighbour, if many points have one there."""
-    inverse_dimension = np.median(np.log(radii[:, -1] / radii[:, 9])) / np.log(NEIGHBOURS / 10)
+    inverse_dimension = np.median(np.log(radii[:, -1] / radii[:, 9])) / np.log(MOST_NEIGHBOURS / 10)
     share = min(0.3, (CHANCE / 20) ** inverse_dimension)
     if np.mean(radii[:, 0] < share * radii[:, 19]) <= TOLERATED:
         return None
@@ -57,7 +56,7 @@ def _chance_radius(radii: np.ndarray) -> float | None:
 
 def _twin_radius(space: MetricSpace) -> float | None:
     probes = np.arange(min(space.n, PROBES))
-    radii = nearest(space, min(space.n, NEIGHBOURS + 1), probes, beyond=None)[0][:, 1:]
+    radii = with_copies(space, PROBES).distances[:, 1:]
     copy_radius = _copy_radius(space, probes)
     if np.mean(radii[:, 0] <= copy_radius) > TOLERATED or not radii[:, 0].all():
         return copy_radius
@@ -67,7 +66,7 @@ def _twin_radius(space: MetricSpace) -> float | None:
         last_inside = int(jumps.argmax())
         if space.n >= FEWEST_GROUPS * (last_inside + 2):
             return float(np.sqrt(typical[last_inside] * typical[last_inside + 1]))
-    if len(typical) < NEIGHBOURS or np.isinf(typical[-1]):
+    if len(typical) < MOST_NEIGHBOURS or np.isinf(typical[-1]):
         return None
     return _chance_radius(radii[np.isfinite(radii[:, -1])])
 

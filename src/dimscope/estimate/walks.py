@@ -19,11 +19,12 @@ TOLERANCES = {2: 0.1, 4: 0.18, 8: 0.3}
 MOST_CORRELATION = 0.25  # of the lengths of consecutive steps
 
 
-def _is_walk(points: np.ndarray) -> bool:
-    squares = (np.diff(points, axis=0) ** 2).sum(axis=1)
+def _is_walk(space: EuclideanSpace) -> bool:
+    rows = np.arange(min(space.n, PROBED_ROWS))
+    squares = space.of_pairs(rows[1:], rows[:-1])
     usual = np.median(squares)
     for lag, tolerance in TOLERANCES.items():
-        per_step = np.median(((points[lag:] - points[:-lag]) ** 2).sum(axis=1)) / lag
+        per_step = np.median(space.of_pairs(rows[lag:], rows[:-lag])) / lag
         if not abs(per_step - usual) < tolerance * usual:
             return False
     # A jagged curve can pass so far, but its pace changes smoothly.
@@ -38,8 +39,9 @@ def steps_of_walk(pool: Pool, evidence: Evidence) -> View | None:
         return None
     if evidence.track.stride > 1 and len(evidence.places) >= ENOUGH_ROWS:
         return None
-    if not _is_walk(space.points[:PROBED_ROWS] / np.abs(space.points[:PROBED_ROWS]).max(initial=1e-300)):
+    if not _is_walk(space):
         return None
-    steps = np.random.default_rng(pool.seed).permutation(np.diff(space.points, axis=0))
-    distinct = without_twins(EuclideanSpace(steps)).space
+    points = space.points_of()
+    steps = EuclideanSpace(np.subtract(points[1:], points[:-1], dtype=float))
+    distinct = without_twins(steps.subset(np.random.default_rng(pool.seed).permutation(steps.n))).space
     return View(distinct, describe(distinct), stride=1)

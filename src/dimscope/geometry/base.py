@@ -8,7 +8,7 @@ import numpy as np
 Columns = slice | np.ndarray
 ALL = slice(None)
 TILE_ROWS = 128
-TILE_COLUMNS = 2048
+TILE_COLUMNS = 4096
 WHOLE_ROW_CELLS = 2**25
 
 
@@ -21,6 +21,15 @@ class MetricSpace(ABC):
     unit = 1.0
     most_dimensions = np.inf  # the number of coordinates, if the points have any
     rounding = 0.0  # how far the storage of the input may have moved a distance
+
+    @property
+    def has_costly_pairs(self) -> bool:
+        """Whether the cost of a block is high, and in proportion to its size."""
+        return False
+
+    @property
+    def tile_rows(self) -> int:
+        return TILE_ROWS
 
     @abstractmethod
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
@@ -41,7 +50,7 @@ class MetricSpace(ABC):
     def batches(self, rows: np.ndarray | None = None, whole: bool = False) -> list[np.ndarray]:
         """Split the rows into tasks for threads; smaller tasks if they hold `whole` rows and not tiles."""
         rows = np.arange(self.n) if rows is None else rows
-        size = max(1, min(TILE_ROWS, WHOLE_ROW_CELLS // self.n)) if whole else TILE_ROWS
+        size = max(1, min(TILE_ROWS, WHOLE_ROW_CELLS // self.n)) if whole else self.tile_rows
         return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     def numbers(self, columns: Columns) -> np.ndarray:
@@ -60,6 +69,10 @@ class MetricSpace(ABC):
         """The space whose dimension is meant: squaring a distance would halve it."""
         return self
 
+    def truncated(self, k: int) -> "MetricSpace":
+        """A space whose blocks may give as infinite all that lies beyond a row's k smallest positive distances."""
+        return self
+
     def subset(self, members: np.ndarray) -> "MetricSpace":
         return Subspace(self, members)
 
@@ -76,3 +89,9 @@ class Subspace(MetricSpace):
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         return self.whole.block(self.members[rows], self.members[columns])
+
+    def among(self, groups: np.ndarray) -> np.ndarray:
+        return self.whole.among(self.members[groups])
+
+    def truncated(self, k: int) -> MetricSpace:
+        return Subspace(self.whole.truncated(k), self.members)

@@ -1,97 +1,237 @@
 """Euclidean distances from matrix products, with close pairs recomputed exactly."""
 
 from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 
-from dimscope.geometry.base import ALL, Columns, MetricSpace
+from dimscope.geometry.base import ALL, TILE_ROWS, Columns, MetricSpace
 from dimscope.parallel import compiled
 
 # |a|^2 + |b|^2 - 2ab is good to about 1e-16 |a|^2. Pairs this far below |a|^2 are summed directly.
 CANCELLATION_LIMIT = 1e-5
-# Points are scaled to this power of two, which leaves the squares room at both ends.
-TOP_EXPONENT = 400
+# In float32 the error stays under this share of |a|^2 + |a - b|^2, unless the products underflow.
+ROUGH_ERROR, ROUGH_UNDERFLOW = 1e-5, 2.0**-100
+# Points are scaled to this power of two in float32, which leaves their products room at both ends.
+SINGLE_EXPONENT = 40
+LARGEST_EXACT_SINGLE = 2**24
+# The most columns in one product, and the fewest that repay adding up several.
+MOST_COLUMNS, FEWEST_COLUMNS = 1024, 256
+# From this many bytes a point, the product is half of the cost of a pair; and from this many columns, most of it.
+COSTLY_BYTES, WIDE = 256, 128
 BATCH_CELLS = 2**17
 
 
+class Frame(NamedTuple):
+    """Points in their own type, and the origin and scale at which they are multiplied."""
+
+    points: np.ndarray
+    centre: np.ndarray
+    gain: float
+
+
+def compact(points: np.ndarray) -> np.ndarray:
+    """In one of the few types that the loops are compiled for, with no copy if they are in it already."""
+    if points.dtype == bool:
+        points = points.view(np.uint8)
+    if points.dtype in (np.uint8, np.uint16):
+        kind = points.dtype
+    else:
+        kind = np.dtype(np.float32 if np.can_cast(points.dtype, np.float32) else float)
+    view = np.ascontiguousarray(points, kind).view()
+    view.flags.writeable = False
+    return view
+
+
 @compiled
-def _recompute_close_pairs(
-    block: np.ndarray, limits: np.ndarray, row_points: np.ndarray, column_points: np.ndarray, gain: float
-) -> None:
-    for i in range(block.shape[0]):
-        row, limit = block[i], limits[i]
+def _ranges(points: np.ndarray, centre: np.ndarray) -> tuple[np.ndarray, bool]:
+    """How far each column strays from the centre, and whether it does so only by whole numbers."""
+    ranges = np.zeros(len(centre))
+    n_fractions = 0
+    for i in range(len(points)):
+        row = points[i]
+        for c in range(len(row)):
+            offset = abs(row[c] - centre[c])
+            ranges[c] = offset if offset > ranges[c] else ranges[c]
+            n_fractions += offset != np.floor(offset)
+    return ranges, n_fractions == 0
+
+
+@compiled
+def _squared_norms(frame: Frame) -> np.ndarray:
+    norms = np.empty(len(frame.points))
+    for i in range(len(norms)):
+        row, total = frame.points[i], 0.0
+        for c in range(len(row)):
+            total += ((row[c] - frame.centre[c]) * frame.gain) ** 2
+        norms[i] = total
+    return norms
+
+
+@compiled
+def _fill_with_offsets(offsets: np.ndarray, frame: Frame, rows: np.ndarray, first_column: int) -> None:
+    centre = frame.centre[first_column:]
+    for i in range(len(rows)):
+        row, offset = frame.points[rows[i], first_column:], offsets[i]
+        for c in range(len(offset)):
+            offset[c] = (row[c] - centre[c]) * frame.gain
+
+
+@compiled
+def _summed_directly(frame: Frame, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    totals = np.empty(len(firsts))
+    for pair in range(len(totals)):
+        first, second = frame.points[firsts[pair]], frame.points[seconds[pair]]
+        total = 0.0
+        for c in range(len(first)):
+            total += ((np.float64(first[c]) - np.float64(second[c])) * frame.gain) ** 2
+        totals[pair] = total
+    return totals
+
+
+@compiled
+def _products_to_squares(
+    block: np.ndarray, factor: float, row_norms: np.ndarray, column_norms: np.ndarray
+) -> np.ndarray:
+    """In place. Returns the flat places of the pairs that are too close to have kept their digits."""
+    close = np.empty(0, np.int64)
+    n_close = 0
+    for i in range(len(block)):
+        row, norm = block[i], row_norms[i]
         # Counting vectorises, and most rows hold no close pair.
-        n_close = 0
+        limit, n_in_row = CANCELLATION_LIMIT * norm, 0
         for j in range(len(row)):
-            n_close += row[j] < limit
-        if not n_close:
+            row[j] = norm + column_norms[j] - factor * row[j]
+            n_in_row += row[j] < limit
+        if not n_in_row:
             continue
+        if n_close + n_in_row > len(close):
+            close = np.concatenate((close, np.empty(len(close) + n_in_row, np.int64)))
         for j in range(len(row)):
             if row[j] < limit:
-                total = 0.0
-                for c in range(row_points.shape[1]):
-                    total += ((row_points[i, c] - column_points[j, c]) * gain) ** 2
-                row[j] = total
+                close[n_close] = i * len(row) + j
+                n_close += 1
+    return close[:n_close]
 
 
 class EuclideanSpace(MetricSpace):
-    """A point b is stored as (b, 1, |b|^2). Its product with (-2a, |a|^2, 1) is the squared distance from a."""
+    """The points are never copied whole: each product converts the rows and columns that it needs.
+
+    Small whole numbers, such as answers, counts and pixels, have exact products in float32, at twice the speed.
+    """
 
     power = 2
+    # Points are scaled to this power of two, which leaves the squares room at both ends.
+    top_exponent = 400
 
     def __init__(self, points: np.ndarray) -> None:
-        self.points = points
-        self.n, width = points.shape
-        self.most_dimensions = float(width)
+        points = compact(points)
+        self.n, self._width = points.shape
+        self.most_dimensions = float(self._width)
+        self._members = np.arange(self.n)
         # A median is robust to outliers, and taking one of the values keeps whole numbers exact.
         sample = points[:: max(1, self.n // 128)]
-        centre = np.sort(sample, axis=0)[len(sample) // 2]
+        centre = np.sort(sample, axis=0)[len(sample) // 2].astype(float)
         self.rounding = 4 * np.finfo(float).eps * float(np.hypot.reduce(np.abs(centre)))
 
-        self._augmented = np.empty((self.n, width + 2))
-        centred = np.subtract(points, centre, out=self._augmented[:, :width])
-        _, exponent = np.frexp(max(centred.max(), -centred.min()))
-        self._gain = 2.0 ** min(TOP_EXPONENT - int(exponent), 1000)
-        self.unit = 1 / self._gain
-        centred *= self._gain
-        self._augmented[:, -2] = 1
-        self._augmented[:, -1] = np.einsum("ij,ij->i", centred, centred)
+        ranges, are_whole = _ranges(points, centre)
+        _, exponent = np.frexp(ranges.max())
+        self._frame = Frame(points, centre, 2.0 ** min(self.top_exponent - int(exponent), 1000))
+        self.unit = 1 / self._frame.gain
+        self._norms = _squared_norms(self._frame)
+
+        exact_columns = self._exact_columns(ranges.max()) if are_whole else 0
+        self._is_single = exact_columns >= min(self._width, FEWEST_COLUMNS)
+        self._step = min(exact_columns, MOST_COLUMNS) if self._is_single else MOST_COLUMNS
+
+    def _exact_columns(self, largest_offset: float) -> int:
+        """How many columns of whole numbers one product in float32 can sum without rounding."""
+        if np.sqrt(self._norms.max()) * self.unit <= np.sqrt(LARGEST_EXACT_SINGLE):
+            return self._width
+        return int(LARGEST_EXACT_SINGLE / largest_offset / largest_offset)
+
+    @property
+    def has_costly_pairs(self) -> bool:
+        return self._width * (4 if self._is_single else 8) >= COSTLY_BYTES
+
+    @property
+    def tile_rows(self) -> int:
+        return 2 * TILE_ROWS if self._width >= WIDE else TILE_ROWS
+
+    @property
+    def _shrinkage(self) -> float:
+        """The factor that brings the points within the range of the type that they are multiplied in."""
+        return 2.0 ** (SINGLE_EXPONENT - self.top_exponent) if self._is_single else 1.0
+
+    def points_of(self, rows: Columns = ALL) -> np.ndarray:
+        """A copy, in the points' own type."""
+        return self._frame.points[self._members[rows]]
+
+    def _offsets(self, members: np.ndarray, first_column: int) -> np.ndarray:
+        shape = (len(members), min(self._step, self._width - first_column))
+        offsets = np.empty(shape, np.float32 if self._is_single else float)
+        _fill_with_offsets(
+            offsets, self._frame._replace(gain=self._frame.gain * self._shrinkage), members, first_column
+        )
+        return offsets
+
+    def _product(self, rows: np.ndarray, columns: np.ndarray, first_column: int) -> np.ndarray:
+        left = self._offsets(rows, first_column)
+        # NumPy halves the work for the product of an array with itself.
+        right = left if columns is rows else self._offsets(columns, first_column)
+        return left @ right.T
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
-        queries = self._augmented[rows]
-        squared_norms = queries[:, -1].copy()
-        queries *= -2
-        queries[:, -2] = squared_norms
-        queries[:, -1] = 1
-        block = queries @ self._augmented[columns].T
-        limits = CANCELLATION_LIMIT * squared_norms
-        _recompute_close_pairs(block, limits, self.points[rows], self.points[columns], self._gain)
+        firsts = self._members[rows]
+        seconds = firsts if columns is rows else np.ascontiguousarray(self._members[columns])
+        block = self._product(firsts, seconds, 0).astype(float, copy=False)
+        for first_column in range(self._step, self._width, self._step):
+            block += self._product(firsts, seconds, first_column)
+        close = _products_to_squares(block, 2 / self._shrinkage**2, self._norms[firsts], self._norms[seconds])
+        if len(close):
+            i, j = np.divmod(close, len(seconds))
+            block[i, j] = _summed_directly(self._frame, firsts[i], seconds[j])
         return block
+
+    def of_pairs(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+        """What a block would hold for each of these pairs of rows."""
+        return _summed_directly(self._frame, self._members[firsts], self._members[seconds])
+
+    def rough(self) -> "EuclideanSpace | None":
+        """The same space with its products in float32; None if that would save little."""
+        if self._is_single or self._width < WIDE:
+            return None
+        rough = copy(self)
+        rough._is_single = True
+        return rough
+
+    def rough_error(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Of a `rough` space: how far a value of this size in each of these rows may be wrong."""
+        return ROUGH_ERROR * (self._norms[self._members[rows]] + values) + ROUGH_UNDERFLOW / self._shrinkage**2
 
     def among(self, groups: np.ndarray) -> np.ndarray:
         """Seen from a group's first point, few pairs are far enough from the origin to lose many digits."""
         size = groups.shape[1]
         blocks = np.empty((len(groups), size, size))
-        per_batch = max(1, BATCH_CELLS // (size * self.points.shape[1]))
+        per_batch = max(1, BATCH_CELLS // (size * self._width))
         for start in range(0, len(groups), per_batch):
-            members = self.points[groups[start : start + per_batch]]
-            offsets = (members - members[:, :1]) * self._gain
+            offsets = self.points_of(groups[start : start + per_batch]).astype(float, copy=False)
+            offsets -= offsets[:, :1].copy()
+            offsets *= self._frame.gain
             np.matmul(offsets, offsets.mT, out=blocks[start : start + per_batch])
         squared_norms = blocks.diagonal(axis1=1, axis2=2).copy()
         blocks *= -2
         blocks += squared_norms[:, :, None]
         blocks += squared_norms[:, None]
-        limits = CANCELLATION_LIMIT * squared_norms
-        is_close = (blocks < limits[:, :, None]) & ~np.eye(size, dtype=bool)
-        for place in np.flatnonzero(is_close.any(axis=(1, 2))):
-            members = self.points[groups[place]]
-            _recompute_close_pairs(blocks[place], limits[place], members, members, self._gain)
+        is_close = (blocks < CANCELLATION_LIMIT * squared_norms[:, :, None]) & ~np.eye(size, dtype=bool)
+        if is_close.any():
+            group, i, j = np.nonzero(is_close)
+            blocks[group, i, j] = self.of_pairs(groups[group, i], groups[group, j])
         return self.to_distance(np.maximum(blocks, 0, out=blocks))
 
     def subset(self, members: np.ndarray) -> MetricSpace:
         part = copy(self)
-        part.points = self.points[members]
-        part._augmented = self._augmented[members]
+        part._members = self._members[members]
         part.n = len(members)
         return part
 
@@ -100,6 +240,7 @@ class SquaredSpace(EuclideanSpace):
     """`factor` times the squared Euclidean distance."""
 
     power = 1
+    top_exponent = 0  # the unit is squared, and must stay within range
 
     def __init__(self, points: np.ndarray, factor: float = 1.0) -> None:
         super().__init__(points)
@@ -107,4 +248,4 @@ class SquaredSpace(EuclideanSpace):
         self.rounding = 0.0
 
     def unsquared(self) -> MetricSpace:
-        return EuclideanSpace(self.points)
+        return EuclideanSpace(self._frame.points).subset(self._members)

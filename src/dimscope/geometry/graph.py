@@ -1,6 +1,8 @@
 """The nodes of a graph under shortest-path distance."""
 
 import heapq
+from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,54 +10,72 @@ from dimscope.geometry.base import ALL, Columns, MetricSpace
 from dimscope.parallel import compiled
 
 
+class Edges(NamedTuple):
+    """Those of node i are offsets[i] to offsets[i + 1] of `targets` and `lengths`."""
+
+    offsets: np.ndarray
+    targets: np.ndarray
+    lengths: np.ndarray
+    are_equal: bool
+
+
 @compiled
 def _shortest_paths(
-    offsets: np.ndarray,
-    targets: np.ndarray,
-    lengths: np.ndarray,
-    equal_lengths: bool,
-    rows: np.ndarray,
-    columns: np.ndarray,
+    edges: Edges, sources: np.ndarray, goals: np.ndarray, starts: np.ndarray, stops: np.ndarray, most: int
 ) -> np.ndarray:
-    """Dijkstra's search from each row. Unlike SciPy's, it runs on threads and stops at the last column.
+    """The distances from each source i to goals[starts[i] : stops[i]], end to end, by Dijkstra's search.
 
-    The edges of node i are offsets[i] to offsets[i + 1] of `targets` and `lengths`.
+    Unlike SciPy's, it runs on threads. It stops at the last goal, or once the `most` nearest goals other than the
+    source's copies are known, and leaves the rest infinite.
     """
-    n = len(offsets) - 1
-    block = np.empty((len(rows), len(columns)))
+    n = len(edges.offsets) - 1
+    found = np.empty((stops - starts).sum())
     shortest = np.full(n, np.inf)
     reached = np.empty(n, np.int64)
-    wanted = np.zeros(n, np.bool_)
-    wanted[columns] = True
-    n_wanted = wanted.sum()
-    for i in range(len(rows)):
-        shortest[rows[i]] = 0.0
-        reached[0] = rows[i]
-        n_reached, n_settled, n_pending = 1, 0, n_wanted
+    is_goal = np.zeros(n, np.bool_)
+    n_found = 0
+    for i in range(len(sources)):
+        own_goals = goals[starts[i] : stops[i]]
+        n_pending = 0
+        for goal in own_goals:
+            n_pending += not is_goal[goal]
+            is_goal[goal] = True
+        shortest[sources[i]] = 0.0
+        reached[0] = sources[i]
+        n_reached, n_settled, n_counted, horizon = 1, 0, 0, np.inf
         heap = [(0.0, reached[0])]
-        while n_pending and (n_settled < n_reached if equal_lengths else len(heap) > 0):
-            if equal_lengths:  # breadth-first search needs no heap
+        while n_pending and (n_settled < n_reached if edges.are_equal else len(heap) > 0):
+            if edges.are_equal:  # breadth-first search needs no heap
                 node = reached[n_settled]
                 distance = shortest[node]
             else:
                 distance, node = heapq.heappop(heap)
+            if distance > horizon:
+                break
             if distance > shortest[node]:
                 continue
             n_settled += 1
-            n_pending -= wanted[node]
-            for edge in range(offsets[node], offsets[node + 1]):
-                target = targets[edge]
-                candidate = distance + lengths[edge]
+            n_pending -= is_goal[node]
+            n_counted += is_goal[node] and distance > 0
+            if n_counted == most:
+                horizon = distance
+            for edge in range(edges.offsets[node], edges.offsets[node + 1]):
+                target = edges.targets[edge]
+                candidate = distance + edges.lengths[edge]
                 if candidate < shortest[target]:
                     if shortest[target] == np.inf:
                         reached[n_reached] = target
                         n_reached += 1
                     shortest[target] = candidate
-                    if not equal_lengths:
+                    if not edges.are_equal:
                         heapq.heappush(heap, (candidate, target))
-        block[i] = shortest[columns]
-        shortest[reached[:n_reached]] = np.inf
-    return block
+        for goal in own_goals:
+            found[n_found] = shortest[goal] if shortest[goal] <= horizon else np.inf
+            n_found += 1
+            is_goal[goal] = False
+        for node in reached[:n_reached]:
+            shortest[node] = np.inf
+    return found
 
 
 class GraphSpace(MetricSpace):
@@ -64,16 +84,38 @@ class GraphSpace(MetricSpace):
     def __init__(self, edges: np.ndarray) -> None:
         pairs = edges[:, :2].astype(np.int64)
         lengths = edges[:, 2]
-        self.n = self.tile_columns = int(pairs.max()) + 1
+        self.n = self.tile_columns = self._most_goals = int(pairs.max()) + 1
         # List each edge in both directions, sorted by its source.
         sources = pairs.ravel()
         order = np.argsort(sources, kind="stable")
-        self._offsets = np.searchsorted(sources[order], np.arange(self.n + 1))
-        self._targets = pairs[:, ::-1].ravel()[order]
-        self._lengths = np.repeat(lengths, 2)[order]
-        self._equal_lengths = not np.ptp(lengths)
+        self._edges = Edges(
+            offsets=np.searchsorted(sources[order], np.arange(self.n + 1)),
+            targets=pairs[:, ::-1].ravel()[order],
+            lengths=np.repeat(lengths, 2)[order],
+            are_equal=not np.ptp(lengths),
+        )
+
+    def _paths(self, sources: np.ndarray, goals: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+        # Fresh copies share one array type, so the search compiles once.
+        return _shortest_paths(self._edges, np.array(sources), np.array(goals), starts, stops, self._most_goals)
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
-        # Fresh copies share one array type, so the search compiles once.
-        rows, columns = np.array(rows), np.array(self.numbers(columns))
-        return _shortest_paths(self._offsets, self._targets, self._lengths, self._equal_lengths, rows, columns)
+        goals = self.numbers(columns)
+        starts = np.zeros(len(rows), int)
+        return self._paths(rows, goals, starts, starts + len(goals)).reshape(len(rows), len(goals))
+
+    def among(self, groups: np.ndarray) -> np.ndarray:
+        """One search from each node serves all the groups that it is in."""
+        size = groups.shape[1]
+        by_node = np.argsort(groups.ravel())
+        sources, counts = np.unique(groups, return_counts=True)
+        stops = size * counts.cumsum()
+        distances = np.empty((groups.size, size))
+        goals = groups[by_node // size].ravel()
+        distances[by_node] = self._paths(sources, goals, stops - size * counts, stops).reshape(-1, size)
+        return distances.reshape(-1, size, size)
+
+    def truncated(self, k: int) -> MetricSpace:
+        near = copy(self)
+        near._most_goals = k
+        return near

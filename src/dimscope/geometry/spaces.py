@@ -8,7 +8,7 @@ from dimscope.checks import ABSENT_PAIRS, as_array, as_numbers, as_rows, densifi
 from dimscope.dataset import Dataset, is_sparse, noting
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
-from dimscope.geometry.base import ALL, TILE_COLUMNS, Columns, MetricSpace
+from dimscope.geometry.base import ALL, Columns, MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace, SquaredSpace
 from dimscope.geometry.graph import GraphSpace
 from dimscope.geometry.sparse import SparseSpace
@@ -18,10 +18,12 @@ from dimscope.schema import suggestion
 
 # Matrices that were saved as text or float32 are symmetric only to about this.
 MATRIX_TOLERANCE = 1e-5
-# How many rows of a matrix are examined for signs that it holds something other than distances.
-PROBED_ROWS = 64
+# How much of a matrix is examined for signs that it holds something other than distances.
+PROBED_ROWS, PROBED_COLUMNS = 64, 2048
+CHECKED_SIDE = 256  # of the squares in which symmetry is checked
 # SciPy takes the root of a rounded sum, which leaves this much, or a NaN, between proportional rows.
 JENSEN_SHANNON_ROUNDING = 1e-7
+COSTLY_COLUMNS = 16
 NO_DISTANCES = {
     "russellrao": "it does not put a row at 0 from its copy",
     "yule": "it puts rows that differ at 0",
@@ -32,6 +34,13 @@ class ScipySpace(MetricSpace):
     def __init__(self, points: np.ndarray, metric: str) -> None:
         self.points, self.metric, self.n = points, metric, len(points)
         self.most_dimensions = float(points.shape[1])
+
+    @property
+    def has_costly_pairs(self) -> bool:
+        return self.most_dimensions >= COSTLY_COLUMNS
+
+    def points_of(self, rows: Columns = ALL) -> np.ndarray:
+        return self.points[rows]
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         from scipy.spatial.distance import cdist
@@ -72,7 +81,7 @@ class MatrixSpace(MetricSpace):
         first = self.matrix[0].astype(float)
         slack = MATRIX_TOLERANCE * first[np.isfinite(first)].max(initial=0)
         refuse_rows(self.matrix.diagonal() > slack, what, "is not 0 on the diagonal; are these similarities?")
-        side = TILE_COLUMNS // 8
+        side = CHECKED_SIDE
         for i in range(0, self.n, side):
             for j in range(i, self.n, side):
                 upper = self.matrix[i : i + side, j : j + side]
@@ -104,13 +113,15 @@ class MatrixSpace(MetricSpace):
 
 
 def _directions(points: np.ndarray, metric: str) -> np.ndarray:
+    points = np.array(points, float, order="C")
     if metric == "correlation":
         refuse_rows(np.ptp(points, axis=1) == 0, "X", "is constant, so it has no correlation distance")
-        points = points - points.mean(axis=1, keepdims=True)
-    sizes = np.abs(points).max(axis=1, keepdims=True)
+        points -= points.mean(axis=1, keepdims=True)
+    sizes = np.maximum(points.max(axis=1), -points.min(axis=1))[:, None]
     refuse_rows(sizes == 0, "X", "is all zeros, so it has no cosine distance")
-    points = points / sizes
-    return points / np.linalg.norm(points, axis=1, keepdims=True)
+    points /= sizes
+    points /= np.sqrt(np.vecdot(points, points))[:, None]
+    return points
 
 
 def _whitened(points: np.ndarray, metric: str) -> np.ndarray:
@@ -171,6 +182,8 @@ def _dense_space(points: np.ndarray, metric: str) -> MetricSpace:
             return SquaredSpace(points)
         case "cosine" | "correlation":
             return SquaredSpace(_directions(points, metric), 0.5)
+    points = np.ascontiguousarray(points, dtype=float)
+    match metric:
         case "seuclidean" | "mahalanobis":
             return EuclideanSpace(_whitened(points, metric))
         case "jensenshannon":
@@ -193,8 +206,7 @@ def as_space(data: Any, metric: str = METRIC) -> MetricSpace:
         raise InputError(f"metric must be 'precomputed' or a SciPy metric: {suggestion(metric, METRICS)}")
     if is_sparse(points) and metric in SPARSE_METRICS:
         return SparseSpace(points, metric)
-    points = densified(points, f"the {metric} distance needs")
-    return _dense_space(np.ascontiguousarray(points, dtype=float), metric)
+    return _dense_space(densified(points, f"the {metric} distance needs"), metric)
 
 
 def _share_of_shortcuts(distances: np.ndarray, among_rows: np.ndarray) -> float:
@@ -209,7 +221,7 @@ def _share_of_shortcuts(distances: np.ndarray, among_rows: np.ndarray) -> float:
 
 def is_squared(space: MetricSpace) -> bool:
     """Whether the distances break the triangle inequality while their roots keep it, as cosine distances do."""
-    rows, columns = _spaced(space.n, PROBED_ROWS), _spaced(space.n, TILE_COLUMNS)
+    rows, columns = _spaced(space.n, PROBED_ROWS), _spaced(space.n, PROBED_COLUMNS)
     distances = space.to_distance(space.block(rows, columns))
     among_rows = space.to_distance(space.block(rows, rows))
     broken = _share_of_shortcuts(distances, among_rows)

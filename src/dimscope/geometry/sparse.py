@@ -130,6 +130,8 @@ class SparseSpace(MetricSpace):
     would fill the rows, and they are 0 under any other metric.
     """
 
+    tile_columns = 2048
+
     def __init__(self, points: "csr_array", metric: str = "euclidean") -> None:
         has_unit_rows = metric in ("cosine", "correlation")
         values = points.data.astype(float, copy=has_unit_rows)
@@ -152,6 +154,10 @@ class SparseSpace(MetricSpace):
         self._is_squared = metric in SQUARED_FACTORS
         self.power = 1 if self._is_squared or self._cityblock else 2
         self.unit = SQUARED_FACTORS[metric] / self._gain**2 if self._is_squared else 1 / self._gain
+
+    def points_of(self, rows: Columns = ALL) -> np.ndarray:
+        """Dense."""
+        return self.points[rows].toarray() - self.means[rows, None]
 
     def _by_column(self, rows: Columns) -> Lists:
         return _lists(self.points[rows].tocsc())

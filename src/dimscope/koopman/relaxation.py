@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 
 from dimscope.koopman.spline import Layout
 from dimscope.parallel import serial_blas
@@ -35,7 +36,7 @@ class Misfit:
 def repeatable() -> Iterator[None]:
     """Relaxing magnifies rounding errors into another chart, and those depend on how many threads share a sum."""
     torch_threads = torch.get_num_threads()
-    with serial_blas():
+    with serial_blas(), threadpool_limits(1, user_api="blas"):  # SciPy has a BLAS of its own
         torch.set_num_threads(1)
         try:
             yield

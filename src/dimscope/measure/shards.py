@@ -8,8 +8,8 @@ from dimscope.dataset import Dataset
 from dimscope.geometry.spaces import as_space
 from dimscope.measure.measurement import Outcome
 from dimscope.measure.spread import SpreadMeasurement, from_sums
-from dimscope.spread.kernel import RowRules, row_rules
 from dimscope.spread.profile import as_weights
+from dimscope.spread.rules import RowRules, row_rules
 from dimscope.spread.sums import RowSums
 
 

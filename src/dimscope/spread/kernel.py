@@ -1,24 +1,20 @@
-"""One pass over the distances that serves every scale.
-
-A row enters the spread only through sums of smooth functions of its distances. So the pass replaces
-each row by a quadrature rule: masses on a few fixed distances that give the same sums.
+"""Turn a tile of distances into masses on a few fixed distances that give the same sums of smooth functions.
 
 The leading bits of a float name a panel (an octave, or part of one), and the next bits a bin within it.
 Each pair adds four moments to its bin. One fixed matrix then turns a panel's moments into masses on its
-Chebyshev nodes. Panels are opened as they are met, so the distances may have any range.
+Chebyshev nodes. A tile uses only the panels that it meets, so the distances may have any range.
 """
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 
-from dimscope.geometry.base import MetricSpace
-from dimscope.parallel import compiled, map_threads
+from dimscope.parallel import compiled
 
 MANTISSA_BITS = 52
 BIN_BITS = 6
@@ -26,26 +22,27 @@ BINS = 2**BIN_BITS
 MOMENTS = 4
 NODES = 12
 PANEL_CELLS = BINS * MOMENTS
-# Whole-octave panels of squared distance keep G within 1e-6 up to this value of t * distance.
-OCTAVE_REACH = 12.5
+# The moments of a position u in a bin are the cubes of u - root. They span all cubics, and cost less than its powers.
+ROOTS = (-0.25, 0.25, 0.75, 1.25)
+BITS_OF_ONE = int(np.float64(1).view(np.int64))
+BITS_OF_INFINITY = int(np.float64(np.inf).view(np.int64))
 
-
-@dataclass(frozen=True)
-class RowRules:
-    """sum_j w_j f(d_ij) = masses[i] @ f(distances) for the i-th of `rows`. distances[0] is 0."""
-
-    rows: np.ndarray
-    distances: np.ndarray
-    masses: np.ndarray
+# The masses, of shape (rows, NODES), in each panel. Panel 0 holds the distance 0.
+PanelMasses = dict[int, np.ndarray]
 
 
 def _chebyshev_nodes(count: int) -> np.ndarray:
     return (1 + np.polynomial.chebyshev.chebpts1(count)) / 2
 
 
+def _bin_width(shift: int) -> float:
+    """Of a bin between 1 and 2."""
+    return 2.0 ** (shift - BIN_BITS - MANTISSA_BITS)
+
+
 @cache
-def _moments_to_masses() -> np.ndarray:
-    """The cubic, in each bin, of each node's Lagrange polynomial."""
+def _moments_to_masses(shift: int) -> np.ndarray:
+    """(NODES, PANEL_CELLS): the cubic, in each bin, of each node's Lagrange polynomial."""
     in_bin = _chebyshev_nodes(MOMENTS)
     in_panel = (np.arange(BINS)[:, None] + in_bin) / BINS
 
@@ -53,121 +50,120 @@ def _moments_to_masses() -> np.ndarray:
         return np.polynomial.chebyshev.chebvander(2 * positions - 1, NODES - 1)
 
     lagrange = basis(in_panel) @ np.linalg.inv(basis(_chebyshev_nodes(NODES)))
-    # The loop reads a position in a bin as a float between 1 and 2.
-    powers = np.vander(1 + in_bin, increasing=True)
-    return np.linalg.solve(powers, lagrange).reshape(PANEL_CELLS, NODES)
+    cubes = ((in_bin[:, None] - ROOTS) * _bin_width(shift)) ** 3
+    return np.linalg.solve(cubes, lagrange).reshape(PANEL_CELLS, NODES).T.copy()
 
 
 @intrinsic
-def _add_moments(_: Any, cells: Any, index: Any, fraction: Any, weight: Any) -> Any:
-    """cells[index : index + 4] += weight * (1, u, u^2, u^3), where u = 1.fraction in binary.
+def _add_moments(_: Any, cells: Any, index: Any, value: Any, mask: Any, roots: Any, weight: Any) -> Any:
+    """cells[index : index + 4] += weight * (u - roots)^3, where u is 1 plus the bits of `value` under `mask`.
 
     Written as one vector operation, which Numba does not find by itself.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        array, offset, bits, scale = arguments
-        words = ir.VectorType(ir.IntType(64), 4)
-        doubles = ir.VectorType(ir.DoubleType(), 4)
+        array, offset, number, low_bits, root_tuple, scale = arguments
+        words = ir.VectorType(ir.IntType(64), MOMENTS)
+        doubles = ir.VectorType(ir.DoubleType(), MOMENTS)
 
-        def broadcast(value: Any, kind: Any) -> Any:
-            first = builder.insert_element(kind(ir.Undefined), value, ir.IntType(32)(0))
-            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 4)([0] * 4))
+        def vector(lanes: list[Any], kind: Any) -> Any:
+            filled = kind(ir.Undefined)
+            for place, lane in enumerate(lanes):
+                filled = builder.insert_element(filled, lane, ir.IntType(32)(place))
+            return filled
 
-        bits_of_one = words([int(np.float64(1).view(np.int64))] * 4)
-        term = broadcast(scale, doubles)
-        fractions = broadcast(bits, words)
-        for power in range(1, MOMENTS):
-            # The factor is 1 in the lanes below `power`, and u in the others.
-            mask = words([0] * power + [2**MANTISSA_BITS - 1] * (MOMENTS - power))
-            factor = builder.bitcast(builder.or_(builder.and_(fractions, mask), bits_of_one), doubles)
-            term = builder.fmul(term, factor, flags=["contract"])
+        bits = builder.bitcast(vector([number] * MOMENTS, doubles), words)
+        fraction = builder.and_(bits, vector([low_bits] * MOMENTS, words))
+        position = builder.bitcast(builder.or_(fraction, words([BITS_OF_ONE] * MOMENTS)), doubles)
+        gap = builder.fsub(position, vector(cgutils.unpack_tuple(builder, root_tuple), doubles))
+        term = vector([scale] * MOMENTS, doubles)
+        for _power in range(3):
+            term = builder.fmul(term, gap, flags=["contract"])
         data = context.make_array(signature.args[0])(context, builder, array).data
         target = builder.bitcast(builder.gep(data, [offset]), doubles.as_pointer())
         total = builder.fadd(builder.load(target, align=8), term, flags=["contract"])
         builder.store(total, target, align=8)
 
-    return types.void(cells, types.uint64, types.uint64, types.float64), emit
+    return types.void(cells, types.uint64, types.float64, types.uint64, roots, types.float64), emit
+
+
+@register_jitable
+def _leading_bits(bits: np.uint64, shift: int) -> np.int32:
+    """Without the sign, which a zero may have."""
+    return np.int32((bits << np.uint64(1)) >> np.uint64(shift + 1))
 
 
 @compiled
-def _accumulate(
-    tile: np.ndarray, weights: Any, shift: int, starts: np.ndarray, cells: np.ndarray, row: int, column: int
-) -> tuple[int, Any]:
-    """Add the bits of a tile, from (row, column) on. `starts` holds each panel's offset in `cells`, or -1.
+def _panel_range(tile: np.ndarray, shift: int) -> tuple[int, int]:
+    """The first and last panel that hold a positive, finite value; the first is the higher if none does."""
+    infinite = _leading_bits(np.uint64(BITS_OF_INFINITY), shift)
+    first, last = infinite, np.int32(0)
+    for i in range(len(tile)):
+        row = tile[i].view(np.uint64)
+        for j in range(len(row)):
+            panel = _leading_bits(row[j], shift)
+            first = min(first, panel if panel > 0 else infinite)
+            last = max(last, panel if panel < infinite else np.int32(0))
+    return first, last
 
-    Returns the row and column of the first pair whose panel is not open, or (-1, -1) once the tile is done.
-    """
-    word = np.uint64
-    bin_shift = word(shift - BIN_BITS)
-    fraction_shift = word(MANTISSA_BITS - shift + BIN_BITS)
-    for i in range(row, tile.shape[0]):
-        values = tile[i]
-        row_offset = word(i * PANEL_CELLS)
-        for j in range(word(column), word(len(values))):
-            bits = values[j]
-            start = starts[bits >> word(shift)]
-            if start < 0:
-                return i, np.int64(j)
-            bin_number = (bits >> bin_shift) & word(BINS - 1)
-            index = word(start) + row_offset + bin_number * word(MOMENTS)
+
+@register_jitable(fastmath={"reassoc", "contract"})
+def _move_to_nodes(moments: np.ndarray, to_masses: np.ndarray, masses: np.ndarray) -> None:
+    """masses = to_masses @ moments, four nodes at a time, and then clear the moments."""
+    for node in range(0, NODES, 4):
+        first = second = third = fourth = 0.0
+        for cell in range(len(moments)):
+            first += moments[cell] * to_masses[node, cell]
+            second += moments[cell] * to_masses[node + 1, cell]
+            third += moments[cell] * to_masses[node + 2, cell]
+            fourth += moments[cell] * to_masses[node + 3, cell]
+        masses[node], masses[node + 1], masses[node + 2], masses[node + 3] = first, second, third, fourth
+    moments[:] = 0
+
+
+@compiled
+def _fill_masses(
+    masses: np.ndarray, tile: np.ndarray, weights: Any, shift: int, first_panel: int, roots: Any, to_masses: np.ndarray
+) -> None:
+    """`masses` has a place for each panel from `first_panel` on. Values past either end count in the panel there."""
+    bin_shift = shift - BIN_BITS
+    mask = np.uint64(2**bin_shift - 1)
+    first_bin, last_bin = np.int32(first_panel * BINS), np.int32(len(masses) * BINS - 1)
+    cells = np.zeros(len(masses) * PANEL_CELLS)
+    places = np.empty(tile.shape[1], np.uint32)
+    for i in range(len(tile)):
+        values, bits = tile[i], tile[i].view(np.uint64)
+        lowest = last_bin
+        # Finding the bins vectorises, and adding to them does not.
+        for j in range(len(bits)):
+            number = min(max(np.int32(_leading_bits(bits[j], bin_shift) - first_bin), np.int32(0)), last_bin)
+            places[j] = number * MOMENTS
+            lowest = min(lowest, number)
+        for j in range(len(values)):
             weight = 1.0 if weights is None else weights[j]
-            _add_moments(cells, index, bits << fraction_shift, weight)  # type: ignore[call-arg]
-        column = 0
-    return -1, -1
+            _add_moments(cells, np.uint64(places[j]), values[j], mask, roots, weight)  # type: ignore[call-arg]
+        for panel in range(lowest // BINS, len(masses) - 1):
+            moments = cells[panel * PANEL_CELLS : (panel + 1) * PANEL_CELLS]
+            n_filled = 0
+            for cell in range(len(moments)):
+                n_filled += moments[cell] != 0
+            if n_filled:
+                _move_to_nodes(moments, to_masses, masses[panel, i])
 
 
-def _panel_shift(space: MetricSpace, weights: np.ndarray) -> int:
-    """How many low bits of a float lie within a panel.
-
-    More points, or lighter ones, need narrower panels: pairs count until t * d is ln(total / lightest).
-    """
-    reach = np.log(weights.sum() / weights[weights > 0].min())
-    # The error grows as reach^5 and falls as width^4.
-    halvings = int(np.ceil(1.25 * np.log2(max(reach / OCTAVE_REACH, 1))))
-    return MANTISSA_BITS - halvings - (2 - space.power)
-
-
-def _panel_moments(
-    space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None, shift: int
-) -> tuple[list[int], np.ndarray]:
-    """The panels that these rows meet, and their moments, of shape (panels, rows, PANEL_CELLS)."""
-    stride = len(rows) * PANEL_CELLS
-    starts = np.full(2 ** (64 - shift), -1)
-    cells = np.empty(16 * stride)
-    panels: list[int] = []
-    for columns, tile in space.tiles(rows):
-        bits = tile.view(np.uint64)
-        tile_weights = None if weights is None else weights[columns]
-        row, column = _accumulate(bits, tile_weights, shift, starts, cells, 0, 0)
-        while row >= 0:
-            # Open the panel that stopped the loop, and resume there.
-            panel = int(bits[row, column]) >> shift
-            start = len(panels) * stride
-            if start == len(cells):
-                cells = np.concatenate([cells, np.empty_like(cells)])
-            cells[start : start + stride] = 0
-            starts[panel] = start
-            panels.append(panel)
-            row, column = _accumulate(bits, tile_weights, shift, starts, cells, row, column)
-    return panels, cells[: len(panels) * stride].reshape(len(panels), len(rows), PANEL_CELLS)
+def tile_masses(tile: np.ndarray, weights: np.ndarray | None, shift: int) -> PanelMasses:
+    """`weights` are those of the columns, and `shift` is the number of low bits of a float that lie within a panel."""
+    first, last = _panel_range(tile, shift)
+    panels = [0, *range(first, last + 1)]
+    # One more panel takes the infinite distances, which add nothing.
+    masses = np.zeros((len(panels) + 1, len(tile), NODES))
+    roots = tuple(1 + root * _bin_width(shift) for root in ROOTS)
+    _fill_masses(masses, tile, weights, shift, first - 1, roots, _moments_to_masses(shift))
+    return {panels[place]: masses[place] for place in np.flatnonzero(masses.any(axis=(1, 2)))}
 
 
-def _batch_rules(space: MetricSpace, rows: np.ndarray, weights: np.ndarray | None, shift: int) -> RowRules:
-    panels, moments = _panel_moments(space, rows, weights, shift)
-    first_bits = np.array(panels, dtype=np.uint64) << np.uint64(shift)
-    low = first_bits.view(float)
-    # Distance 0 has a node of its own, and an infinite distance adds nothing.
-    kept = [panel for panel in np.argsort(low) if 0 < low[panel] < np.inf]
-    high = (first_bits[kept] + np.uint64(2**shift - 1)).view(float)
-    nodes = low[kept, None] + (high - low[kept])[:, None] * _chebyshev_nodes(NODES)
-    mass_at_zero = moments[low == 0, :, 0].sum(axis=0)
-    masses = (moments @ _moments_to_masses())[kept]
-    return RowRules(rows, np.append(0, space.to_distance(nodes)), np.column_stack([mass_at_zero, *masses]))
-
-
-def row_rules(space: MetricSpace, rows: np.ndarray, weights: np.ndarray) -> list[RowRules]:
-    """The rules of `rows`, in batches. The heaviest weight must be 1."""
-    shift = _panel_shift(space, weights)
-    unequal_weights = weights if weights.min() < 1 else None  # None compiles to a faster loop
-    return map_threads(lambda batch: _batch_rules(space, batch, unequal_weights, shift), space.batches(rows), "spread")
+def panel_nodes(panels: list[int], shift: int) -> np.ndarray:
+    """(panels, NODES): the values at which the masses lie."""
+    first_bits = np.array(panels, dtype=np.uint64)[:, None] << np.uint64(shift)
+    low, high = first_bits.view(float), (first_bits + np.uint64(2**shift - 1)).view(float)
+    return low + (high - low) * _chebyshev_nodes(NODES)

@@ -14,7 +14,7 @@ from dimscope.geometry.spaces import as_space
 from dimscope.notebook import html_table
 from dimscope.spread import reading
 from dimscope.spread.anchors import choose_anchors
-from dimscope.spread.kernel import row_rules
+from dimscope.spread.rules import row_rules
 from dimscope.spread.sums import RowSums
 from dimscope.wording import Number, rounded, spread_peak
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from dimscope.parallel import map_threads
 from dimscope.spread.anchors import Anchors
-from dimscope.spread.kernel import RowRules
+from dimscope.spread.rules import RowRules
 
 # Terms past this exponent count as zero: denormals would slow the products a hundredfold.
 UNDERFLOW = 600
