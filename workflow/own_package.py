@@ -23,3 +23,4 @@ def _load() -> None:
 
 
 _load()
+importlib.import_module("dimscope.startup").collect_garbage_seldom()

@@ -163,7 +163,8 @@ def as_rows(data: Any) -> "np.ndarray | csr_array":
         refuse_rows(rows_holding(points, ~np.isfinite(points.data)), "X", not_finite)
         return points
     if not _has_masked_cells(data):
-        refuse_rows(~np.isfinite(points), "X", not_finite)
+        if not np.isfinite([points.min(), points.max()]).all():
+            refuse_rows(~np.isfinite(points), "X", not_finite)
         return points
     refuse_rows(np.isinf(points), "X", not_finite)
     refuse_rows(np.isnan(points).sum(axis=1) == points.shape[1], "X", "is masked throughout; leave it out")

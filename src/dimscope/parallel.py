@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,15 +16,37 @@ from tqdm import tqdm
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+LOOP_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+
+_unregistered: list[Callable[..., Any]] = []
 _threads_held_back: ContextVar[int | None] = ContextVar("threads_held_back", default=None)
 
 
 def compiled(function: Callable[..., Any]) -> Any:
-    """Compile a loop that runs without the GIL and may reorder its sums, and keep it on disk if possible."""
+    """A loop that runs without the GIL and may reorder its sums. Numba is loaded only once one is called.
+
+    In it, take a row as `array[i]`: iterating over the array gives rows whose loops do not vectorise.
+    """
+    return wraps(function)(lambda *arguments: _compiled(function)(*arguments))
+
+
+def in_loops(function: Callable[..., Any]) -> Any:
+    """A function that the compiled loops of its own file may call."""
+    _unregistered.append(function)
+    return function
+
+
+@cache
+def _compiled(function: Callable[..., Any]) -> Any:
+    """It is kept on disk if possible."""
     from numba import njit
     from numba.core.compiler_lock import global_compiler_lock
+    from numba.extending import register_jitable
 
-    loop: Any = njit(nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    with global_compiler_lock:
+        while _unregistered:
+            register_jitable(**LOOP_OPTIONS)(_unregistered.pop())
+    loop: Any = njit(nogil=True, **LOOP_OPTIONS)(function)
     try:
         loop.enable_caching()
     except RuntimeError:  # neither the install nor the home folder can be written to

@@ -5,6 +5,7 @@ import sys
 
 from dimscope.cli import chart, compare, estimate, workflow
 from dimscope.errors import InputError
+from dimscope.startup import collect_garbage_seldom
 from dimscope.version import __version__
 
 # Each has `HELP`, `add_arguments(parser)` and `run(options)`.
@@ -26,6 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] == ["run"]:
         workflow.run(arguments[1:])
+    collect_garbage_seldom()
     options = _parser().parse_args(arguments)
     if options.command == "init":
         return workflow.init()

@@ -49,7 +49,7 @@ def _answer(options: argparse.Namespace) -> "Answer":
     seed = as_count(options.seed, "--seed", 0)
     data = load_file(options.file, options)
     with naming(options.file):
-        measured = quick_run(data, seed)
+        measured = quick_run(data, seed, for_figures=bool(options.plot or options.report))
     _write_files(measured, options)
     answer, description = measured.answer(), data.notes[0]
     return replace(answer, notes=[description, *(note for note in answer.notes if note != description)])

@@ -37,9 +37,10 @@ def _stabilised(points: np.ndarray, used: np.ndarray, lowest: float, are_counts:
 
 
 def without_fills(points: np.ndarray) -> np.ndarray:
-    """Whole numbers stay whole, though a few gaps among them were filled with means or by regression."""
-    whole_shares = np.mean(points[:PROBE_ROWS] == points[:PROBE_ROWS].round(), axis=1)
-    return points.round() if whole_shares.mean() > LEAST_WHOLE and whole_shares.min() > 0.5 else points
+    """In place: whole numbers stay whole, though a few gaps among them were filled with means or by regression."""
+    whole_shares = np.array([np.count_nonzero(row == row.round()) for row in points[:PROBE_ROWS]]) / points.shape[1]
+    are_whole = whole_shares.mean() > LEAST_WHOLE and whole_shares.min() > 0.5
+    return points.round(out=points) if are_whole and points.dtype.kind == "f" else points
 
 
 def _levels(probe: np.ndarray) -> float:

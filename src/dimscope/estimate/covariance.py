@@ -19,7 +19,7 @@ class Covariance(ABC):
         """A symmetric matrix with the eigenvalues of the covariance once each column's unit is the given variance."""
 
     @abstractmethod
-    def axes(self, variances: np.ndarray, eigenvalues: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    def axes(self, variances: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         """The directions among the columns that some eigenvectors of `whitened` stand for."""
 
     def correlations(self, columns: slice = slice(None)) -> np.ndarray:
@@ -37,7 +37,7 @@ class _OfTall(Covariance):
     def whitened(self, variances: np.ndarray) -> np.ndarray:
         return self._matrix / np.sqrt(np.outer(variances, variances))
 
-    def axes(self, variances: np.ndarray, eigenvalues: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    def axes(self, variances: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         return vectors.copy()
 
 
@@ -60,9 +60,10 @@ class _OfWide(Covariance):
             gram += rows @ rows.T
         return gram / self._degrees
 
-    def axes(self, variances: np.ndarray, eigenvalues: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        axes = self._rows.T @ (vectors / np.sqrt(self._degrees * eigenvalues))
+    def axes(self, variances: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        axes = self._rows.T @ vectors
         axes /= np.sqrt(variances)[:, None]
+        axes /= np.sqrt(np.einsum("ij,ij->j", axes, axes))
         return axes
 
 

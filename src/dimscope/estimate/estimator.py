@@ -1,5 +1,6 @@
 """The calibrated estimate as a scikit-learn estimator."""
 
+import zlib
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,8 +10,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dimscope import wording
 from dimscope.checks import as_array, as_rows, as_seed
-from dimscope.dataset import Dataset
+from dimscope.dataset import Dataset, is_sparse
 from dimscope.defaults import METRIC
+from dimscope.errors import InputError
 from dimscope.estimate.dimension import estimate
 from dimscope.estimate.explanation import notes
 from dimscope.estimate.parts import with_parts
@@ -24,6 +26,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COMPUTED_ON_DEMAND = ("_pointwise", "_steps")
+MOST_COPIED_BYTES = 200_000_000
+CHECKED_ROWS = 100
+
+
+def _checksum(data: Dataset) -> int:
+    """Of rows from all over the data."""
+    rows = data.values[:: 1 + data.values.shape[0] // CHECKED_ROWS]
+    return zlib.crc32(np.ascontiguousarray(rows.data if is_sparse(rows) else rows))
 
 
 class IntrinsicDimension(ShowsFit, BaseEstimator):
@@ -102,9 +112,17 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
             X = as_rows(X)
         elif not isinstance(X, np.ndarray) and not hasattr(X, "columns"):  # scikit-learn knows these two
             X = as_array(X, "X")
-        # A copy of the points keeps what is computed on demand true.
-        values = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, copy=metric != "precomputed")
-        return as_dataset(X if metric == "precomputed" else values, metric)
+        values = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False)
+        if metric == "precomputed":
+            return as_dataset(X, metric)
+        # A copy of the points keeps what is computed on demand true. Larger ones are watched instead.
+        is_small = values.size * values.dtype.itemsize <= MOST_COPIED_BYTES
+        return as_dataset(values.copy() if is_small else values, metric)
+
+    def _check_unchanged(self) -> None:
+        check_is_fitted(self)
+        if _checksum(self._data) != self._checksum:
+            raise InputError("X has been changed since the fit, and was too large to copy; fit again")
 
     def fit(self, X: Any, y: None = None) -> "IntrinsicDimension":
         """Estimate the dimension.
@@ -132,6 +150,7 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         1
         """
         self._data = self._as_dataset(X)
+        self._checksum = _checksum(self._data)
         self._found = found = with_parts(estimate(self._data, as_seed(self.random_state)))
         self.dimension_ = found.dimension
         self.interval_ = found.interval
@@ -145,7 +164,7 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
 
     @cached_property
     def _pointwise(self) -> Pointwise:
-        check_is_fitted(self)
+        self._check_unchanged()
         return pointwise(self._data, self._found)
 
     @property
@@ -174,7 +193,7 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
 
     @cached_property
     def _steps(self) -> list[ScaleStep]:
-        check_is_fitted(self)
+        self._check_unchanged()
         return by_scale(self._found)
 
     @property
@@ -224,4 +243,5 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         from dimscope.plots.estimates import pointwise_map
         from dimscope.plots.style import draw
 
+        self._check_unchanged()
         return draw(pointwise_map, map_table(self._found, self._pointwise).assign(**self._data.provenance.labels))

@@ -98,7 +98,7 @@ class Floor:
     def reshuffled(self, rng: np.random.Generator) -> "Floor":
         """Its statistics rest on the first rows, so another order gives another opinion of the same noise."""
         rows = rng.permutation(self.rows)
-        scores = self.noise.whiten(self.pool.first(rows, POINTS)) @ self.noise.spectrum.axes
+        scores = self.pool.mapped(self.noise.scores, self.pool.first(rows, POINTS), self.noise.spectrum.count)
         dependence = describe_dependence(scores, rng)
         return replace(self, rows=rows, dependence=dependence, statistics=self.statistics | summarised(dependence))
 
@@ -120,18 +120,22 @@ def _thinned(order: np.ndarray, track: Track) -> np.ndarray:
     return order[order % track.stride == 0]
 
 
+def _unfilled(pool: Pool, rows: np.ndarray, most: int) -> np.ndarray:
+    return without_fills(pool.points(pool.first(rows, most)))
+
+
 def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | None) -> Floor | None:
     """`rows` are shuffled, `kept` has one of each clump among them, and `fine` describes those."""
     if not pool.has_columns or fine is None or len(pool.first(kept, FEWEST_POINTS)) < FEWEST_POINTS:
         return None
-    has_few_levels = len(kept) < len(rows) and len(np.unique(without_fills(pool.first(kept, 200)))) <= FEW_LEVELS
+    has_few_levels = len(kept) < len(rows) and len(np.unique(_unfilled(pool, kept, 200))) <= FEW_LEVELS
     most = LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows)
     rng = np.random.default_rng(pool.seed)
-    noise = fit_noise(without_fills(pool.first(rows if has_few_levels else kept, most)), len(kept), rng)
+    noise = fit_noise(_unfilled(pool, rows if has_few_levels else kept, most), len(kept), rng)
     if noise is None:
         return None
-    whitened = noise.whiten(pool.first(kept, RESIDUAL_POINTS))
-    scores = whitened @ noise.spectrum.axes
+    whitened = pool.mapped(noise.whiten, pool.first(kept, RESIDUAL_POINTS), len(noise.columns.used))
+    scores = whitened @ noise.axes
     dependence = describe_dependence(scores, rng)
     statistics = {**describe_floor(noise), **describe_residuals(noise, whitened, scores), **summarised(dependence)}
     statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})

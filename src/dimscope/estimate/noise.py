@@ -28,13 +28,13 @@ class Spectrum:
 
     variances: np.ndarray  # of each column's noise
     eigenvalues: np.ndarray  # those that are not zero, in units of the noise, largest first
-    axes: np.ndarray  # (columns, count)
+    vectors: np.ndarray  # of those above the noise, as `Covariance.whitened` has them
     edge: float
 
     @property
     def count(self) -> int:
         """How many stand above the noise."""
-        return self.axes.shape[1]
+        return self.vectors.shape[1]
 
     @property
     def has_floor(self) -> bool:
@@ -45,6 +45,7 @@ class Spectrum:
 class Noise:
     columns: Columns
     spectrum: Spectrum
+    axes: np.ndarray  # (columns, count): the directions above the noise
     is_white: bool
     share: float  # of the variance
     effective_n: int
@@ -55,10 +56,13 @@ class Noise:
         whitened /= np.sqrt(self.spectrum.variances)
         return whitened
 
+    def scores(self, points: np.ndarray) -> np.ndarray:
+        return self.whiten(points) @ self.axes
+
     def signal(self, points: np.ndarray) -> np.ndarray:
         """The expected signal along each direction above the noise. A weak one is shrunk towards zero."""
         gains = 1 - 1 / self.spectrum.eigenvalues[: self.spectrum.count]
-        return self.whiten(points) @ self.spectrum.axes * gains
+        return self.scores(points) * gains
 
 
 def _spectrum(covariance: Covariance, variances: np.ndarray, n: int) -> Spectrum:
@@ -74,8 +78,7 @@ def _spectrum(covariance: Covariance, variances: np.ndarray, n: int) -> Spectrum
     edges = ALLOWANCE * (np.sqrt(rows_left) + np.sqrt(columns_left) + 0.7) ** 2 / (n - 1)
     count = int(np.append(eigenvalues[:-1] <= (levels * edges)[:-1], True).argmax())
 
-    axes = covariance.axes(variances, eigenvalues[:count], vectors[:, :count])
-    return Spectrum(variances * levels[count], eigenvalues / levels[count], axes, float(edges[count]))
+    return Spectrum(variances * levels[count], eigenvalues / levels[count], vectors[:, :count], float(edges[count]))
 
 
 def _first_variances(covariance: Covariance, n: int) -> np.ndarray:
@@ -89,12 +92,12 @@ def _first_variances(covariance: Covariance, n: int) -> np.ndarray:
     return totals / (axes[:, free] ** 2 / eigenvalues[free]).sum(axis=1)
 
 
-def _unshared_variances(spectrum: Spectrum, totals: np.ndarray) -> np.ndarray:
+def _unshared_variances(spectrum: Spectrum, covariance: Covariance) -> np.ndarray:
     # With more factors than this, they could take over the noise of single columns.
     count = min(spectrum.count, len(spectrum.eigenvalues) // 3 + 1)
-    axes = spectrum.axes[:, :count]
+    axes = covariance.axes(spectrum.variances, spectrum.vectors[:, :count])
     shared = np.einsum("cf,cf,f->c", axes, axes, spectrum.eigenvalues[:count] - 1) * spectrum.variances
-    return np.maximum(totals - shared, 0.1 * spectrum.variances)
+    return np.maximum(covariance.totals - shared, 0.1 * spectrum.variances)
 
 
 def _factor_analysis(covariance: Covariance, n: int) -> Spectrum:
@@ -103,7 +106,7 @@ def _factor_analysis(covariance: Covariance, n: int) -> Spectrum:
 
     variances = _first_variances(covariance, n)
     for _ in range(ROUNDS - 1):
-        variances = _unshared_variances(spectrum_at(variances), covariance.totals)
+        variances = _unshared_variances(spectrum_at(variances), covariance)
     return spectrum_at(variances)
 
 
@@ -145,4 +148,5 @@ def fit_noise(points: np.ndarray, effective_n: int, rng: np.random.Generator) ->
     share = spanned * np.minimum(spectrum.variances, totals / spanned).sum() / totals.sum()
     if share < LEAST_SHARE:
         return None
-    return Noise(columns, spectrum, spectrum is white, float(share), n, _mean_square_correlation(covariance))
+    axes = covariance.axes(spectrum.variances, spectrum.vectors)
+    return Noise(columns, spectrum, axes, spectrum is white, float(share), n, _mean_square_correlation(covariance))

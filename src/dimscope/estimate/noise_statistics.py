@@ -68,7 +68,7 @@ def describe_residuals(noise: Noise, whitened: np.ndarray, scores: np.ndarray) -
     directions = whitened
     for start in range(0, len(scores), BATCH_ROWS):
         batch = slice(start, start + BATCH_ROWS)
-        directions[batch] -= scores[batch] @ noise.spectrum.axes.T
+        directions[batch] -= scores[batch] @ noise.axes.T
     squares = np.vecdot(directions, directions) + 1e-300
     directions /= np.sqrt(squares)[:, None]
     probes = np.arange(min(len(scores), PROBES))
@@ -108,7 +108,7 @@ def describe_steps(noise: Noise, dependence: list[Statistics]) -> list[Statistic
         step["over_mean"] = np.log(eigenvalues[rank - 1] / eigenvalues.mean())
         step["under_first"] = logs[0] - logs[rank - 1]
         step["unexplained"] = np.log(1.003 - explained[rank - 1])
-        step["columns_involved"] = -np.log((spectrum.axes[:, rank - 1] ** 4).sum())
+        step["columns_involved"] = -np.log(((noise.axes[:, rank - 1] ** 2) ** 2).sum())
         step.update(at_rank(dependence, rank))
         step.update(prefixed("before", at_rank(dependence[: rank - 1], rank)))
         steps.append(step)

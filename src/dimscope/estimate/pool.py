@@ -1,5 +1,6 @@
 """The rows that an estimate rests on."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
@@ -17,7 +18,8 @@ from dimscope.parallel import map_threads, serial_blas
 
 # Under these, as under Euclidean distance, rows are near just when their columns are.
 COLUMNWISE_METRICS = ("cityblock", "chebyshev", "hamming")
-MOST_CELLS, BATCH_CELLS = 25_000_000, 2_000_000
+MOST_CELLS, BATCH_CELLS = 25_000_000, 1_000_000
+FEWEST_IN_BATCH = 40
 THREADED_WIDTH = 500
 
 
@@ -55,12 +57,22 @@ class Pool:
         return self.space.points_of(rows)
 
     def first(self, rows: np.ndarray, most: int) -> np.ndarray:
-        """The points of at most so many of the rows; of fewer if they are so wide that memory would run short."""
-        return self.points(rows[: min(most, MOST_CELLS // self.width)])
+        """At most so many of the rows; fewer if they are so wide that memory would run short."""
+        return rows[: min(most, MOST_CELLS // self.width)]
+
+    def mapped(self, function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, width: int) -> np.ndarray:
+        """What a function makes of the points of these rows, which are never held all at once."""
+        results = np.empty((len(rows), width))
+        size = max(FEWEST_IN_BATCH, BATCH_CELLS // self.width)
+
+        def fill(start: int) -> None:
+            results[start : start + size] = function(self.points(rows[start : start + size]))
+
+        map_threads(fill, range(0, len(rows), size), "denoising")
+        return results
 
     def signal(self, noise: Noise, rows: np.ndarray) -> np.ndarray:
-        parts = np.array_split(rows, min(len(rows), 1 + len(rows) * self.width // BATCH_CELLS))
-        return np.concatenate(map_threads(lambda part: noise.signal(self.points(part)), parts, "denoising"))
+        return self.mapped(noise.signal, rows, noise.spectrum.count)
 
 
 def pool_rows(n: int, seed: int) -> np.ndarray:
@@ -72,7 +84,7 @@ def draw_pool(data: Dataset, seed: int) -> Pool:
     """The sample that the workflow would draw from these data, so that every door gives one answer."""
     has_row_order = data.nodes is None
     if len(data) <= SAMPLE_SIZE:
-        return Pool(as_space(data).unsquared(), seed, has_row_order)
+        return Pool(as_space(data).unsquared().tabulated(), seed, has_row_order)
     rows = pool_rows(len(data), seed)
     if not data.has_coordinates:
         return Pool(as_space(data).subset(rows), seed, has_row_order)

@@ -1,14 +1,16 @@
 """Regions of a neighbour graph within which the local dimension is much the same."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from dimscope.estimate.plain import NEIGHBOURS, local_inverses
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.neighbours import nearest
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 SMOOTHING_ROUNDS, SETTLING_ROUNDS = 6, 8
 # The log odds that a point gives to a part, for each linked neighbour that lies in it.
@@ -20,13 +22,15 @@ LEAST_DEVIATION = 0.15
 class NeighbourGraph:
     """Only mutual neighbours are linked: the nearest to a point of a sparse part may all lie in a dense one."""
 
-    links: csr_array
-    reaches: csr_array  # from each point to its neighbours, mutual or not
+    links: "csr_array"
+    reaches: "csr_array"  # from each point to its neighbours, mutual or not
     log_dimensions: np.ndarray
     log_radii: np.ndarray
 
     @classmethod
     def of(cls, space: MetricSpace) -> "NeighbourGraph":
+        from scipy.sparse import csr_array
+
         radii, neighbours = nearest(space, NEIGHBOURS)
         # A point with too few others within reach, as in a scrap of a graph, gets the usual distances.
         is_stranded = np.isinf(radii[:, -1])
@@ -49,6 +53,8 @@ class NeighbourGraph:
 
     def regions(self, fewest: float, least_ratio: float) -> list[np.ndarray]:
         """Each has at least `fewest` points. Some points may lie in none."""
+        from scipy.sparse.csgraph import connected_components
+
         islands = connected_components(self.reaches, directed=False)[1]
         levels = self.smoothed(self.log_dimensions, SMOOTHING_ROUNDS)
         regions = []

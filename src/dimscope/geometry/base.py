@@ -69,6 +69,10 @@ class MetricSpace(ABC):
         """The space whose dimension is meant: squaring a distance would halve it."""
         return self
 
+    def tabulated(self) -> "MetricSpace":
+        """The same space, made ready for many passes: it may keep all of its distances."""
+        return self
+
     def truncated(self, k: int) -> "MetricSpace":
         """A space whose blocks may give as infinite all that lies beyond a row's k smallest positive distances."""
         return self

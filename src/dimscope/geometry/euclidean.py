@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dimscope.geometry.base import ALL, TILE_ROWS, Columns, MetricSpace
+from dimscope.geometry.mirroring import mirrored_pass
 from dimscope.parallel import compiled
 
 # |a|^2 + |b|^2 - 2ab is good to about 1e-16 |a|^2. Pairs this far below |a|^2 are summed directly.
@@ -20,6 +21,7 @@ MOST_COLUMNS, FEWEST_COLUMNS = 1024, 256
 # From this many bytes a point, the product is half of the cost of a pair; and from this many columns, most of it.
 COSTLY_BYTES, WIDE = 256, 128
 BATCH_CELLS = 2**17
+MOST_TABULATED, FEWEST_TABULATED_COLUMNS = 2500, 1000
 
 
 class Frame(NamedTuple):
@@ -129,6 +131,7 @@ class EuclideanSpace(MetricSpace):
         self.n, self._width = points.shape
         self.most_dimensions = float(self._width)
         self._members = np.arange(self.n)
+        self._table: np.ndarray | None = None
         # A median is robust to outliers, and taking one of the values keeps whole numbers exact.
         sample = points[:: max(1, self.n // 128)]
         centre = np.sort(sample, axis=0)[len(sample) // 2].astype(float)
@@ -152,7 +155,7 @@ class EuclideanSpace(MetricSpace):
 
     @property
     def has_costly_pairs(self) -> bool:
-        return self._width * (4 if self._is_single else 8) >= COSTLY_BYTES
+        return self._table is None and self._width * (4 if self._is_single else 8) >= COSTLY_BYTES
 
     @property
     def tile_rows(self) -> int:
@@ -183,6 +186,8 @@ class EuclideanSpace(MetricSpace):
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         firsts = self._members[rows]
+        if self._table is not None:
+            return self._table[firsts[:, None], self._members[columns]]
         seconds = firsts if columns is rows else np.ascontiguousarray(self._members[columns])
         block = self._product(firsts, seconds, 0).astype(float, copy=False)
         for first_column in range(self._step, self._width, self._step):
@@ -197,9 +202,24 @@ class EuclideanSpace(MetricSpace):
         """What a block would hold for each of these pairs of rows."""
         return _summed_directly(self._frame, self._members[firsts], self._members[seconds])
 
+    def tabulated(self) -> MetricSpace:
+        """If the table is small, and about as quick to fill as the points are to search a few times."""
+        n = len(self._frame.points)
+        if self.n != n or n > MOST_TABULATED or self._width < FEWEST_TABULATED_COLUMNS:
+            return self
+        table = np.empty((n, n))
+
+        def store(rows: np.ndarray, columns: np.ndarray, tile: np.ndarray) -> None:
+            table[self._members[rows, None], self._members[columns]] = tile
+
+        list(mirrored_pass(self, store, "distances"))
+        tabulated = copy(self)
+        tabulated._table = table
+        return tabulated
+
     def rough(self) -> "EuclideanSpace | None":
         """The same space with its products in float32; None if that would save little."""
-        if self._is_single or self._width < WIDE:
+        if self._is_single or self._width < WIDE or self._table is not None:
             return None
         rough = copy(self)
         rough._is_single = True
@@ -211,6 +231,9 @@ class EuclideanSpace(MetricSpace):
 
     def among(self, groups: np.ndarray) -> np.ndarray:
         """Seen from a group's first point, few pairs are far enough from the origin to lose many digits."""
+        if self._table is not None:
+            members = self._members[groups]
+            return self.to_distance(self._table[members[:, :, None], members[:, None]])
         size = groups.shape[1]
         blocks = np.empty((len(groups), size, size))
         per_batch = max(1, BATCH_CELLS // (size * self._width))

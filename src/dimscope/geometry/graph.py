@@ -1,13 +1,15 @@
 """The nodes of a graph under shortest-path distance."""
 
-import heapq
 from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from dimscope.geometry.base import ALL, Columns, MetricSpace
-from dimscope.parallel import compiled
+from dimscope.parallel import compiled, in_loops, map_threads
+
+ONE = np.uint64(1)  # unsigned places spare each look-up the test for a negative index
+SOURCES_PER_TASK = 64
 
 
 class Edges(NamedTuple):
@@ -17,6 +19,32 @@ class Edges(NamedTuple):
     targets: np.ndarray
     lengths: np.ndarray
     are_equal: bool
+
+
+@in_loops
+def _push(keys: np.ndarray, items: np.ndarray, size: np.uint64, key: float, item: int) -> np.uint64:
+    """Onto a binary heap in places 1 to `size`, which is twice as fast as Numba's `heapq`. Returns the new size."""
+    place = size + ONE
+    while place > ONE and keys[place >> ONE] > key:
+        keys[place], items[place] = keys[place >> ONE], items[place >> ONE]
+        place >>= ONE
+    keys[place], items[place] = key, item
+    return size + ONE
+
+
+@in_loops
+def _drop_smallest(keys: np.ndarray, items: np.ndarray, size: np.uint64) -> np.uint64:
+    key, item = keys[size], items[size]
+    place = ONE
+    while place + place < size:
+        child = place + place
+        child += np.uint64(keys[child + ONE] < keys[child])
+        if keys[child] >= key:
+            break
+        keys[place], items[place] = keys[child], items[child]
+        place = child
+    keys[place], items[place] = key, item
+    return size - ONE
 
 
 @compiled
@@ -33,6 +61,7 @@ def _shortest_paths(
     shortest = np.full(n, np.inf)
     reached = np.empty(n, np.int64)
     is_goal = np.zeros(n, np.bool_)
+    keys, queued = np.empty(len(edges.targets) + 2), np.empty(len(edges.targets) + 2, np.int64)
     n_found = 0
     for i in range(len(sources)):
         own_goals = goals[starts[i] : stops[i]]
@@ -43,13 +72,14 @@ def _shortest_paths(
         shortest[sources[i]] = 0.0
         reached[0] = sources[i]
         n_reached, n_settled, n_counted, horizon = 1, 0, 0, np.inf
-        heap = [(0.0, reached[0])]
-        while n_pending and (n_settled < n_reached if edges.are_equal else len(heap) > 0):
+        n_queued = _push(keys, queued, np.uint64(0), 0.0, sources[i])
+        while n_pending and (n_settled < n_reached if edges.are_equal else n_queued > 0):
             if edges.are_equal:  # breadth-first search needs no heap
                 node = reached[n_settled]
                 distance = shortest[node]
             else:
-                distance, node = heapq.heappop(heap)
+                distance, node = keys[1], queued[1]
+                n_queued = _drop_smallest(keys, queued, n_queued)
             if distance > horizon:
                 break
             if distance > shortest[node]:
@@ -68,7 +98,7 @@ def _shortest_paths(
                         n_reached += 1
                     shortest[target] = candidate
                     if not edges.are_equal:
-                        heapq.heappush(heap, (candidate, target))
+                        n_queued = _push(keys, queued, n_queued, candidate, target)
         for goal in own_goals:
             found[n_found] = shortest[goal] if shortest[goal] <= horizon else np.inf
             n_found += 1
@@ -96,11 +126,11 @@ class GraphSpace(MetricSpace):
         )
 
     def _paths(self, sources: np.ndarray, goals: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        # Fresh copies share one array type, so the search compiles once.
-        return _shortest_paths(self._edges, np.array(sources), np.array(goals), starts, stops, self._most_goals)
+        return _shortest_paths(self._edges, sources, goals, starts, stops, self._most_goals)
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
-        goals = self.numbers(columns)
+        # Fresh copies share one array type, so the search compiles once.
+        rows, goals = np.array(rows), np.array(self.numbers(columns))
         starts = np.zeros(len(rows), int)
         return self._paths(rows, goals, starts, starts + len(goals)).reshape(len(rows), len(goals))
 
@@ -110,9 +140,12 @@ class GraphSpace(MetricSpace):
         by_node = np.argsort(groups.ravel())
         sources, counts = np.unique(groups, return_counts=True)
         stops = size * counts.cumsum()
-        distances = np.empty((groups.size, size))
+        starts = stops - size * counts
         goals = groups[by_node // size].ravel()
-        distances[by_node] = self._paths(sources, goals, stops - size * counts, stops).reshape(-1, size)
+        tasks = [slice(first, first + SOURCES_PER_TASK) for first in range(0, len(sources), SOURCES_PER_TASK)]
+        parts = map_threads(lambda task: self._paths(sources[task], goals, starts[task], stops[task]), tasks, "paths")
+        distances = np.empty((groups.size, size))
+        distances[by_node] = np.concatenate(parts).reshape(-1, size)
         return distances.reshape(-1, size, size)
 
     def truncated(self, k: int) -> MetricSpace:

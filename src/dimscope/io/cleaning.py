@@ -19,17 +19,26 @@ from dimscope.provenance import Provenance
 # A column swamps the distances if it has most of the variance, and this many times that of any other.
 SWAMPING_RATIO = 25
 SCALE_FREE = ("seuclidean", "mahalanobis", "canberra", "hamming", "jaccard")
+BATCH_CELLS = 2**18
+
+
+def _variances(values: np.ndarray) -> np.ndarray:
+    """Of the columns, with no copy of the whole table."""
+    means = values.mean(axis=0, dtype=float)
+    batches = np.array_split(values, 1 + values.size // BATCH_CELLS)
+    return sum(((batch - means) ** 2).sum(axis=0) for batch in batches) / len(values)
 
 
 def standardised(values: np.ndarray) -> np.ndarray:
     """Unit variance in each column; a constant column becomes zero."""
     centred = values - values.mean(axis=0, dtype=float)
-    centred /= np.where(np.ptp(centred, axis=0) > 0, centred.std(axis=0), np.inf)
+    centred /= np.where(np.ptp(centred, axis=0) > 0, np.sqrt(_variances(centred)), np.inf)
     return centred
 
 
 def _refuse_infinities(rows: Rows, kept: np.ndarray) -> None:
-    infinite = np.isinf(rows.values.reshape(len(kept), -1)) & kept[:, None]
+    infinite = np.isinf(rows.values.reshape(len(kept), -1))
+    infinite[~kept] = False
     if infinite.any():
         row, column = np.argwhere(infinite)[0]
         raise InputError(f"row {row + 1} is infinite in column {rows.column_name(column)}")
@@ -61,7 +70,8 @@ def _usable_part(data: Dataset, rows: Rows, wanted: np.ndarray, gaps: Gaps) -> D
         dropped = {"outside the row filter": ~wanted, "with a missing value": gaps.dropped}
         counts = {reason: int(which.sum()) for reason, which in dropped.items() if which.any()}
         data = noting(data.take(np.flatnonzero(kept)), dropped_rows=counts)
-    if (to_fill := gaps.cells[kept]).any():
+    if gaps.cells.any(axis=1)[kept].any():
+        to_fill = gaps.cells[kept]
         values = np.where(to_fill.reshape(data.values.shape), np.nan, data.values)
         data = noting(replace(data, values=values), filled_cells=int(to_fill.sum()))
     data = noting(data, *_omission_notes(data.provenance))
@@ -70,7 +80,7 @@ def _usable_part(data: Dataset, rows: Rows, wanted: np.ndarray, gaps: Gaps) -> D
 
 def _balance_notes(rows: Rows, values: np.ndarray) -> list[str]:
     """Refuse one column that swamps the others. Several may be a flat shape in faint noise, so they get a note."""
-    variances = values.var(axis=0, dtype=float)
+    variances = _variances(values)
     order = np.argsort(-variances)[: np.count_nonzero(variances)]
     ranked = variances[order]
     above_cliff = ranked[:-1] > SWAMPING_RATIO * ranked[1:]
@@ -116,7 +126,7 @@ def _clean_points(data: Dataset, rows: Rows, settings: ReadSettings) -> Dataset:
 
     user_has_chosen = settings.columns is not None or settings.standardise is not None
     # A column that swamps the others because of a code is no reason to leave that column out.
-    code_swamps = code is not None and data.values.var(axis=0).argmax() in code.columns
+    code_swamps = code is not None and _variances(data.values).argmax() in code.columns
     if is_table and not user_has_chosen and not code_swamps and data.metric not in SCALE_FREE:
         data = noting(data, *_balance_notes(rows, data.values))
     if code:

@@ -1,6 +1,7 @@
 """Read delimited text, and account for each of its lines."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from dimscope.io.quotes import with_literal_strays
 from dimscope.io.settings import ReadSettings
 from dimscope.io.table import Table
 
-BLOCK_BYTES = 2**24
+BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN = 2**24, 2**14
 
 
 @dataclass
@@ -43,9 +44,20 @@ class OddRows:
 class Body:
     """The lines from the first row of data on."""
 
-    content: bytes
+    content: pa.Buffer  # Arrow's own, since its threads may outlive the interpreter
     lines_above: int
+    n_lines: int
+    has_quotes: bool
     width: int
+
+    @classmethod
+    def of(cls, text: str, above: list[str], width: int) -> "Body":
+        """`above` holds the first lines of the text, which are left out."""
+        start = sum(map(len, above))
+        if start == len(text):
+            text += "\n"
+        content = pa.scalar(text, pa.large_string()).as_buffer().slice(len(text[:start].encode()))
+        return cls(content, len(above), text.count("\n", start), text.find('"', start) >= 0, width)
 
 
 def _single_spaced(text: str) -> str:
@@ -53,20 +65,29 @@ def _single_spaced(text: str) -> str:
     return b"\n".join(b" ".join(line.split()) for line in text.encode().split(b"\n")).decode()
 
 
-def _columns(body: Body, odd_rows: OddRows) -> list[pa.ChunkedArray]:
+def _parse(body: Body, delimiter: str, odd_rows: OddRows | None = None) -> list[pa.ChunkedArray]:
+    """Threads would report odd rows in any order, so they are used only if none is expected."""
     keys = [str(c) for c in range(body.width)]  # the file's own names may repeat
-    reading = pyarrow.csv.ReadOptions(column_names=keys, block_size=BLOCK_BYTES, use_threads=False)
+    block_bytes = BLOCK_BYTES if odd_rows else min(BLOCK_BYTES, max(2**20, BLOCK_BYTES_PER_COLUMN * body.width))
+    reading = pyarrow.csv.ReadOptions(column_names=keys, block_size=block_bytes, use_threads=not odd_rows)
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=odd_rows.delimiter, newlines_in_values=b'"' in body.content, invalid_row_handler=odd_rows
+        delimiter=delimiter, newlines_in_values=body.has_quotes, invalid_row_handler=odd_rows
     )
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False)
+    return pyarrow.csv.read_csv(pa.BufferReader(body.content), reading, parsing, as_text).columns
+
+
+def _columns(body: Body, odd_rows: OddRows) -> list[pa.ChunkedArray]:
+    with suppress(pa.ArrowInvalid):
+        return _parse(body, odd_rows.delimiter)
     try:
-        return pyarrow.csv.read_csv(pa.BufferReader(body.content), reading, parsing, as_text).columns
+        return _parse(body, odd_rows.delimiter, odd_rows)
     except pa.ArrowInvalid:
         if (row := odd_rows.ragged) is None:
             raise
-        start = (b"\n" + body.content).find(f"\n{row.text.rstrip()}\n".encode())
-        line = body.lines_above + (body.content.count(b"\n", 0, start) + 1 if start >= 0 else row.number)
+        content = body.content.to_pybytes()
+        start = (b"\n" + content).find(f"\n{row.text.rstrip()}\n".encode())
+        line = body.lines_above + (content.count(b"\n", 0, start) + 1 if start >= 0 else row.number)
         raise InputError(f"line {line} has {row.actual_columns} values, not {body.width}: {row.text[:60]!r}") from None
 
 
@@ -77,8 +98,8 @@ def _count_in_cells(columns: list[pa.ChunkedArray], pattern: str) -> int:
 def _account(body: Body, columns: list[pa.ChunkedArray], remarks: list[str]) -> list[str]:
     """Assert that each line is a row, a part of one, a remark or empty, and give the notes that say so."""
     n_rows = len(columns[0])
-    rest = body.content.count(b"\n") - n_rows - len(remarks)
-    empty = len(re.findall(rb"\n(?=\n)", body.content)) + body.content.startswith(b"\n") if rest else 0
+    rest = body.n_lines - n_rows - len(remarks)
+    empty = len(re.findall(rb"\n(?=\n)", body.content)) + (body.content[0] == ord("\n")) if rest else 0
     continuing = 0
     if rest > empty:
         continuing = _count_in_cells(columns, "\n")
@@ -106,8 +127,7 @@ def read_delimited(path: Path, settings: ReadSettings) -> Table:
     rows, ends = zip(*((row, reader.line_num) for row in reader))  # a quoted cell can span lines
     layout = find_layout(list(rows), settings.header)
     lines_above = (0, *ends)[layout.first_row]
-    start = sum(map(len, head[:lines_above]))
-    body = Body(text[start:].encode() or b"\n", lines_above, len(layout.names))
+    body = Body.of(text, head[:lines_above], len(layout.names))
     del text  # as large as the file
 
     odd_rows = OddRows(delimiter)

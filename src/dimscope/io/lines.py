@@ -18,7 +18,9 @@ def decoded(content: bytes) -> str:
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     if "\0" in text and text.count("\0") > len(text) / 500:
         raise InputError("it is not text, nor any other format that dimscope reads")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removesuffix("\x1a")
     return text if text.endswith("\n") else text + "\n"
 
 

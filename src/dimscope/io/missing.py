@@ -28,7 +28,7 @@ def _are_few(cells: np.ndarray) -> bool:
 def find_gaps(rows: Rows, wanted: np.ndarray, settings: ReadSettings) -> Gaps:
     """Most rows may be dropped, but only if the user chose the columns or asked for it."""
     cells = is_missing(rows.values.reshape(len(wanted), -1), settings.missing)
-    lacking = np.count_nonzero(cells, axis=1) * wanted
+    lacking = cells.sum(axis=1) * wanted
     scant = 2 * lacking >= cells.shape[1]
     fills = settings.gaps == "fill"
     if settings.gaps is None and settings.metric not in MATCHING_METRICS and lacking.any():

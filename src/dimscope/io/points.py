@@ -20,6 +20,7 @@ from dimscope.io.settings import ReadSettings
 from dimscope.io.table import Table
 from dimscope.io.transposing import transposed
 from dimscope.io.vectors import refuse_vectors, with_vectors
+from dimscope.parallel import stream_threads
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,9 @@ def _select_chosen(table: Table, chosen: list[int], reserved: dict[int, str], se
     """A column that the filter tests may be measured too."""
     measured = [c for c in chosen if reserved.get(c) in (None, Reason.ROW_FILTER)]
     values = np.empty((len(measured), table.n_rows))
-    for row, place in zip(values, measured):
-        row[:] = _required_numbers(table, place, settings, "columns")
+    columns = stream_threads(lambda place: _required_numbers(table, place, settings, "columns"), measured, "columns")
+    for row, numbers in enumerate(columns):
+        values[row] = numbers
     reasons = {place: reason for place, reason in reserved.items() if place not in measured}
     return Selection(values.T, measured, reasons)
 
@@ -104,8 +106,8 @@ def _select_numbers(table: Table, reserved: dict[int, str], settings: ReadSettin
     refuse_vectors(table, candidates)
     values = np.empty((len(candidates), table.n_rows))
     measured: list[int] = []
-    for place in candidates:
-        numbers = _numbers_unless_text(table, place, settings)
+    columns = stream_threads(lambda place: _numbers_unless_text(table, place, settings), candidates, "columns")
+    for numbers, place in zip(columns, candidates):
         if numbers is None:
             reasons[place] = Reason.TEXT
         elif np.isnan(numbers).all():

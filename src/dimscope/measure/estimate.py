@@ -28,7 +28,8 @@ class EstimateMeasurement(Measurement):
     remarks: list[str] = field(default_factory=list)  # the sentences of `reason` that explain the number
 
 
-def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasurement]:
+def measure(data: Dataset, settings: MeasureSettings, with_scales: bool = True) -> Outcome[EstimateMeasurement]:
+    """The dimension against scale can cost as much as the rest, and only figures show it."""
     found = with_parts(estimate(data, settings.seed))
     measurement = EstimateMeasurement(
         provenance=data.provenance,
@@ -38,7 +39,7 @@ def measure(data: Dataset, settings: MeasureSettings) -> Outcome[EstimateMeasure
         interval=found.interval,
         reason=" ".join([headline(found), *notes(found)]),
         calibrated=found.calibrated,
-        by_scale=by_scale(found),
+        by_scale=by_scale(found) if with_scales else [],
         fine_dimension=found.fine_dimension,
         noise_share=found.noise_share,
         parts=[PartResult(part.dimension, part.interval, part.share) for part in found.parts],

@@ -16,6 +16,9 @@ from dimscope.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
+# Each row of a graph costs a search through all of it.
+MOST_EXACT_NODES, GRAPH_ANCHORS = 2000, 256
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -65,9 +68,10 @@ class QuickRun:
         )
 
 
-def quick_run(data: Dataset, seed: int) -> QuickRun:
-    """Measure as the workflow does by default."""
-    settings = MeasureSettings(seed=seed)
+def quick_run(data: Dataset, seed: int, for_figures: bool) -> QuickRun:
+    """Measure as the workflow does by default, except that a large graph's curve comes from anchors."""
+    is_large_graph = data.nodes is not None and len(data) > MOST_EXACT_NODES
+    settings = MeasureSettings(seed=seed, anchors=GRAPH_ANCHORS if is_large_graph else None)
     # The user set no size, so a smaller data set needs no note that it falls short of one.
     part = sample(data, min(len(data), SAMPLE_SIZE), seed=seed)
-    return QuickRun(data, estimate.measure(part, settings), spread.measure(part, settings))
+    return QuickRun(data, estimate.measure(part, settings, with_scales=for_figures), spread.measure(part, settings))

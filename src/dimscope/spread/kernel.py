@@ -12,9 +12,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 
-from dimscope.parallel import compiled
+from dimscope.parallel import compiled, in_loops
 
 MANTISSA_BITS = 52
 BIN_BITS = 6
@@ -87,7 +87,7 @@ def _add_moments(_: Any, cells: Any, index: Any, value: Any, mask: Any, roots: A
     return types.void(cells, types.uint64, types.float64, types.uint64, roots, types.float64), emit
 
 
-@register_jitable
+@in_loops
 def _leading_bits(bits: np.uint64, shift: int) -> np.int32:
     """Without the sign, which a zero may have."""
     return np.int32((bits << np.uint64(1)) >> np.uint64(shift + 1))
@@ -107,7 +107,7 @@ def _panel_range(tile: np.ndarray, shift: int) -> tuple[int, int]:
     return first, last
 
 
-@register_jitable(fastmath={"reassoc", "contract"})
+@in_loops
 def _move_to_nodes(moments: np.ndarray, to_masses: np.ndarray, masses: np.ndarray) -> None:
     """masses = to_masses @ moments, four nodes at a time, and then clear the moments."""
     for node in range(0, NODES, 4):

@@ -7,7 +7,7 @@ straight in it, so interpolation stays accurate far into the tails.
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from dimscope.parallel import compiled, map_threads
+from dimscope.parallel import compiled, in_loops, map_threads
 
 FAINTEST = 1e-15
 BULK = 3.3  # scores within this hold all but 0.1% of the mass
@@ -38,7 +38,7 @@ def scores(masses: np.ndarray) -> np.ndarray:
     return np.concatenate(map_threads(_scores, batches, "scores"))
 
 
-@compiled
+@in_loops
 def _invert(levels: np.ndarray, edge_scores: np.ndarray, out: np.ndarray) -> None:
     """The positions at which one signal reaches each of the sorted `levels`. Cell c is centred on c."""
     cell, last = 0, len(edge_scores) - 2
