@@ -56,6 +56,7 @@ rule all:
 
 onstart:
     quote_status_command()
+    lift_local_rate_limit()
     clear_outdated_answers()
 
 

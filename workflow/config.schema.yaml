@@ -16,7 +16,7 @@ properties:
     description: A folder or URL that holds the files of every URL source, under the same file names.
     type: string
   threads:
-    description: Threads of each heavy job. On one machine, `--cores` caps it.
+    description: Threads of each job on large data. On one machine, `--cores` caps it.
     type: integer
     minimum: 1
     default: 8

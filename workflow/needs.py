@@ -1,4 +1,4 @@
-"""The memory (MB) and time (minutes) that a job asks for. Both follow its input, and double with each retry."""
+"""The threads, memory (MB) and time (minutes) that a job asks for, by its input. The last two double on a retry."""
 
 import json
 from collections.abc import Callable
@@ -14,7 +14,8 @@ from dimscope.metrics import SPARSE_METRICS
 USUAL_SHAPE = (SAMPLE_SIZE, 400)
 BASE_MB = 800
 # Core-nanoseconds for each pair of points and for each of their columns: four times what was measured.
-PAIR_NS, COLUMN_NS = 24, 0.5
+PAIR_NS, COLUMN_NS, GRAPH_PAIR_NS = 24, 0.5, 1000
+LEAST_THREADED_NS = 2e9
 Need = Callable[..., int]
 
 
@@ -32,6 +33,13 @@ class Size(NamedTuple):
         if not dense and self.metric in SPARSE_METRICS:
             return sparse
         return max(sparse, min(self.width, MOST_DENSE_VALUES / self.n))
+
+    def pass_nanoseconds(self, partners: int | None = None, dense: bool = False) -> float:
+        """For each row against all the others, or against so many."""
+        width = self.row_values(dense)
+        summed_columns = 0 if width == self.n else min(width, 10**5)  # a distance matrix is only looked up
+        pair = GRAPH_PAIR_NS if self.metric == "graph" else PAIR_NS + COLUMN_NS * summed_columns
+        return self.n * min(self.n, partners or self.n) * pair
 
 
 def _size(input: Any) -> Size:
@@ -54,6 +62,15 @@ def _folder_mb(input: Any) -> float:
 
 def _growing(amount: Callable[..., float]) -> Need:
     return lambda wildcards, input, threads, attempt: int(2 ** (attempt - 1) * amount(wildcards, input, threads))
+
+
+def threads_up_to(most: int) -> Need:
+    """A job whose pairs take less time than its start gets one thread, so that other jobs can run beside it."""
+
+    def count(wildcards: Any, input: Any) -> int:
+        return most if _size(input).pass_nanoseconds() > LEAST_THREADED_NS else 1
+
+    return count
 
 
 def fixed(amount: int) -> Need:
@@ -83,17 +100,13 @@ def memory(
     return _growing(amount)
 
 
-def minutes(passes: float = 1, columns: int | None = None, dense: bool = False) -> Need:
-    """For so many passes over all pairs (or each row against `columns` others). A merge makes none."""
+def minutes(passes: float = 1, partners: int | None = None, dense: bool = False) -> Need:
+    """For so many passes over all pairs (or each row against `partners` others). A merge makes none."""
 
     def amount(wildcards: Any, input: Any, threads: int) -> float:
-        size = _size(input)
-        n, width = size.n, size.row_values(dense)
         merging = any("shards" in Path(path).parts[:2] for path in input)
-        pairs = 0 if merging else n * min(n, columns or n) / int(wildcards.get("shards", 1))
-        summed_columns = 0 if width == n else min(width, 10**5)  # a distance matrix is only looked up
-        nanoseconds = passes * pairs * (PAIR_NS + COLUMN_NS * summed_columns)
-        return 10 + nanoseconds / threads / 6e10
+        nanoseconds = 0 if merging else passes * _size(input).pass_nanoseconds(partners, dense)
+        return 10 + nanoseconds / int(wildcards.get("shards", 1)) / threads / 6e10
 
     return _growing(amount)
 

@@ -10,7 +10,7 @@ from dimscope.report.captions import caption_of
 from dimscope.studies.claims import COLUMNS as CLAIM_COLUMNS
 from failures import last_failure
 from fingerprint import code
-from needs import fixed, memory, method_memory, method_minutes, minutes, reading_memory
+from needs import fixed, memory, method_memory, method_minutes, minutes, reading_memory, threads_up_to
 from settings import ConfigError, config_as_typed, validated
 from withholding import Request, withhold_from_snakemake, without_secrets
 
@@ -32,7 +32,7 @@ ENTRIES = {entry.name: entry for entry in SELECTED.values()}
 DOWNLOADS = {entry.download.key: entry for entry in ENTRIES.values() if entry.download}
 EXPECTED = {name: entry.measuring.expected_dimension for name, entry in ENTRIES.items()}
 SEED = SETTINGS["seed"]
-THREADS = SETTINGS["threads"]
+THREADS = threads_up_to(SETTINGS["threads"])
 GPUS = int(SETTINGS["device"].startswith("cuda"))
 
 # Rule files add to these: a figure's name and its plot, the files of claims, and each record's path and its task.

@@ -41,7 +41,7 @@ rule measure_groups:
         "results/logs/measure_groups/{dataset}/{batch}.log",
     conda:
         "../../envs/core.yaml"
-    threads: THREADS
+    threads: SETTINGS["threads"]
     resources:
         mem_mb=method_memory(METHODS["estimate"].cost),
         runtime=fixed(60),

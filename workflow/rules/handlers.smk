@@ -19,6 +19,13 @@ def quote_status_command():
         workflow.executor_settings.status_cmd = shlex.quote(command)
 
 
+def lift_local_rate_limit():
+    """Snakemake's default limit protects a cluster's scheduler. On one machine it only adds a second to each run."""
+    limiter = workflow.scheduler.job_rate_limiter
+    if workflow.local_exec and limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 def clear_outdated_answers():
     """Even if the launcher is killed, no old answer is left to pass for a new one."""
     failures.forget_messages()
