@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import fields
@@ -134,3 +135,14 @@ def test_the_answer_starts_with_what_was_measured_and_a_filter_means_what_was_ty
     assert first_line == "Measuring 4 rows ('p1' to 'p9') of 2 columns ('a' to 'b')."
     with pytest.raises(SystemExit, match=r"`where\.site`: it has no value"):
         main(["estimate", str(tmp_path / "a.csv"), "--where", "{site: }"])
+
+
+def test_a_large_graph_is_answered_within_its_stated_error(tmp_path, capsys):
+    nodes = np.arange(50 * 50).reshape(50, 50)
+    edges = [np.column_stack([grid[:-1].ravel(), grid[1:].ravel()]) for grid in (nodes, nodes.T)]
+    np.savetxt(tmp_path / "grid.txt", np.vstack(edges), fmt="%d")
+    main(["estimate", str(tmp_path / "grid.txt"), "--format", "edges", "--json"])
+    answer = json.loads(capsys.readouterr().out)
+    error = float(re.search(r"256 anchors, its standard error is (0\.\d+)", " ".join(answer["notes"]))[1])
+    exact = ds.spread_profile(ds.load(tmp_path / "grid.txt", format="edges"))
+    assert abs(answer["spread_peak"] - exact.peak) < 3 * error < 0.1

@@ -147,6 +147,7 @@ def test_the_command_compares_arrays_layers_files_a_column_and_windows(layers, t
         main(["compare", "layer1.npy"])
 
 
+@pytest.mark.slow
 def test_the_workflow_gives_the_same_comparisons_with_a_job_for_each_large_group(layers, workflow, rng):
     wide = {"a": rng.normal(size=(260, 3)) @ rng.normal(size=(3, 1000)), "b": rng.normal(size=(260, 1000))}
     np.savez(workflow.folder / "wide.npz", **wide)

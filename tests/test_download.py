@@ -101,6 +101,7 @@ def test_a_forced_download_that_fails_halfway_leaves_the_rest_to_the_next_and_lo
     assert server.requests == {"a.csv": 2, "b.csv": 3, "c.csv": 2}
 
 
+@pytest.mark.slow
 def test_forcing_fetches_a_url_again_and_what_follows_is_redone(workflow, server):
     config, record = spread_config(a=f"{server.url}/a.csv"), "results/data/a/prepared"
     forcings = [[], ["--forceall"], ["--forcerun", "download"]]

@@ -21,6 +21,7 @@ def undisturbed(tmp_path_factory):
 
 
 @pytest.mark.xdist_group("faults")
+@pytest.mark.slow
 def test_a_killed_sharded_run_resumes_to_the_results_of_one_job(workflow, undisturbed):
     config = toy_config(rows=5000, shards=3)
     run = subprocess.Popen(
@@ -40,6 +41,7 @@ def test_a_killed_sharded_run_resumes_to_the_results_of_one_job(workflow, undist
 
 
 @pytest.mark.xdist_group("faults")
+@pytest.mark.slow
 def test_a_full_disk_leaves_no_result_and_a_rerun_finishes(workflow, undisturbed):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))

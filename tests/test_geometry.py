@@ -38,6 +38,12 @@ def test_ties_are_shared_in_any_order_unit_and_offset(seed, k, unit, offset):
     np.testing.assert_allclose(smoothed / unit - offset, plain_smooth(answers, k)[order], atol=1e-7)
 
 
+def test_smoothing_where_the_sampled_columns_mislead(rng):
+    points = rng.normal(size=(1200, 3))
+    points[::3] *= 1e-3
+    np.testing.assert_allclose(ds.knn_smooth(points, 500), plain_smooth(points, 500), atol=1e-12)
+
+
 @pytest.mark.parametrize("k", [0, -1, 11, 2.5, np.nan, True, "3"])
 def test_a_bad_k_is_named(k):
     with pytest.raises(ValueError, match="k must be"):

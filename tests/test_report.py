@@ -51,6 +51,7 @@ def assert_complete(workflow, config):
     assert workflow.pending_rules(config) == set()
 
 
+@pytest.mark.slow
 def test_a_data_set_that_breaks_is_named_and_its_old_results_go_until_it_is_mended(workflow):
     write_sources(workflow)
     assert_complete(workflow, BOTH)
@@ -62,6 +63,7 @@ def test_a_data_set_that_breaks_is_named_and_its_old_results_go_until_it_is_mend
 
 
 @pytest.mark.parametrize(("mistake", "message"), [({"columns": ["Q1"]}, "Q1"), ({"smoothing": 9000}, "9")])
+@pytest.mark.slow
 def test_a_setting_that_fails_does_so_on_every_run(workflow, mistake, message):
     """The failed job's output is gone, while those after it are there and no older than any file before them."""
     write_sources(workflow)
@@ -74,6 +76,7 @@ def test_a_setting_that_fails_does_so_on_every_run(workflow, mistake, message):
         assert workflow.table("summary.tsv").query("variant == 'smoothed'")["dimension"].isna().all()
 
 
+@pytest.mark.slow
 def test_a_missing_source_is_named_until_it_leaves_the_config(workflow):
     (workflow.folder / "good.csv").write_bytes(points_csv(0))
     assert_only_the_other_failed(workflow, "there is no file other.csv")
@@ -94,6 +97,7 @@ def test_a_job_that_crashes_or_is_killed_is_named(tmp_path, fault, message):
     assert_only_the_other_failed(workflow, message)
 
 
+@pytest.mark.slow
 def test_signals_that_transport_cannot_answer_for_still_give_a_report(workflow, rng):
     np.savetxt(workflow.folder / "spectra.csv", families.pure_noise(rng, 60), delimiter=",")
     config = {"papers": [], "datasets": {"signals": {"source": "spectra.csv", "methods": ["transport", "chart"]}}}

@@ -72,6 +72,26 @@ def test_several_tiles_and_threads(rng):
     assert_follows_definition(points, squareform(pdist(points)), step=20)
 
 
+@threadpool_limits.wrap(2)
+@pytest.mark.parametrize(("metric", "weighted"), [("euclidean", False), ("euclidean", True), ("cityblock", False)])
+def test_pairs_that_serve_both_of_their_rows(rng, metric, weighted):
+    points = rng.normal(size=(1500, 3)) @ rng.normal(size=(3, 40))
+    points[-100:] = points[:100] + 1e-9 * rng.integers(2, size=(100, 1))
+    weights = rng.uniform(0.01, 1, 1500) if weighted else None
+    assert_follows_definition(points, squareform(pdist(points, metric)), step=25, metric=metric, weights=weights)
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_squared_distances_in_extreme_units(rng, unit):
+    points = unit * rng.normal(size=(40, 3))
+    assert_follows_definition(points, squareform(pdist(points, "sqeuclidean")), metric="sqeuclidean")
+
+
+def test_a_negative_zero_is_a_copy():
+    matrix = -np.log([[1, 1, 0.5], [1, 1, 0.5], [0.5, 0.5, 1]])
+    assert_follows_definition(matrix, abs(matrix), metric="precomputed")
+
+
 def test_distances_of_two_hundred_decades():
     points = 10.0 ** -np.arange(0, 200, 5)
     assert_follows_definition(points, abs(points[:, None] - points))

@@ -22,6 +22,7 @@ def test_a_misspelt_key_stops_the_run_before_any_job(workflow):
     assert not workflow.results.exists()
 
 
+@pytest.mark.slow
 def test_an_edit_reruns_just_what_depends_on_it(tmp_path):
     workflow = copied_checkout(tmp_path)
     copy = workflow.root

@@ -33,7 +33,7 @@ CHECKED_ROWS = 100
 def _checksum(data: Dataset) -> int:
     """Of rows from all over the data."""
     rows = data.values[:: 1 + data.values.shape[0] // CHECKED_ROWS]
-    return zlib.crc32(np.ascontiguousarray(rows.data if is_sparse(rows) else rows))
+    return zlib.crc32(np.asarray(rows.data if is_sparse(rows) else rows).tobytes())
 
 
 class IntrinsicDimension(ShowsFit, BaseEstimator):

@@ -25,8 +25,10 @@ BATCH_CELLS = 2**18
 def _variances(values: np.ndarray) -> np.ndarray:
     """Of the columns, with no copy of the whole table."""
     means = values.mean(axis=0, dtype=float)
-    batches = np.array_split(values, 1 + values.size // BATCH_CELLS)
-    return sum(((batch - means) ** 2).sum(axis=0) for batch in batches) / len(values)
+    squares = np.zeros_like(means)
+    for batch in np.array_split(values, min(len(values), 1 + values.size // BATCH_CELLS)):
+        squares += ((batch - means) ** 2).sum(axis=0)
+    return squares / len(values)
 
 
 def standardised(values: np.ndarray) -> np.ndarray:
@@ -70,7 +72,7 @@ def _usable_part(data: Dataset, rows: Rows, wanted: np.ndarray, gaps: Gaps) -> D
         dropped = {"outside the row filter": ~wanted, "with a missing value": gaps.dropped}
         counts = {reason: int(which.sum()) for reason, which in dropped.items() if which.any()}
         data = noting(data.take(np.flatnonzero(kept)), dropped_rows=counts)
-    if gaps.cells.any(axis=1)[kept].any():
+    if gaps.cells.any(where=kept[:, None]):
         to_fill = gaps.cells[kept]
         values = np.where(to_fill.reshape(data.values.shape), np.nan, data.values)
         data = noting(replace(data, values=values), filled_cells=int(to_fill.sum()))

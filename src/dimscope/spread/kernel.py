@@ -104,7 +104,7 @@ def _panel_range(tile: np.ndarray, shift: int) -> tuple[int, int]:
             panel = _leading_bits(row[j], shift)
             first = min(first, panel if panel > 0 else infinite)
             last = max(last, panel if panel < infinite else np.int32(0))
-    return first, last
+    return int(first), int(last)
 
 
 @in_loops

@@ -72,9 +72,8 @@ def _fill_tangents(
     destination = np.empty(length + 1)
     density = np.empty(length + 1)
     for i in rows:
-        density[0] = masses[i, 0]
-        density[1:-1] = (masses[i, :-1] + masses[i, 1:]) / 2
-        density[-1] = masses[i, -1]
+        for edge in range(length + 1):
+            density[edge] = (masses[i, max(edge - 1, 0)] + masses[i, min(edge, length - 1)]) / 2
         # The far tails move with the edge of the bulk: where the grid cuts a tail, its own map diverges.
         first = int(np.searchsorted(all_scores[i], -BULK))
         last = max(int(np.searchsorted(all_scores[i], BULK)) - 1, first)
