@@ -1,6 +1,8 @@
 PYTHON ?= python3
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Each job of the workflow is a new process, which would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 BIN = .venv/bin
 
 .PHONY: figures offline test lint docs benchmarks calibration

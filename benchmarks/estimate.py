@@ -13,9 +13,18 @@ PEERS = {"DANCoFit": skdim.id.DANCo(ver="DANCoFit", random_state=0), "TwoNN": sk
 
 def compare(name: str, points: np.ndarray, peer: str) -> None:
     PEERS[peer].fit(points[:200, :50])
-    ours = seconds(lambda: ds.IntrinsicDimension().fit(points))
-    theirs = seconds(lambda: PEERS[peer].fit(points), 3 if len(points) < 10_000 else 1)
+    ours = seconds(lambda: ds.IntrinsicDimension(random_state=0).fit(points), 5 if len(points) < 10_000 else 3)
+    theirs = seconds(lambda: PEERS[peer].fit(points), 5 if len(points) < 10_000 else 1)
     row(f"Estimate, {name}, {len(points):,} x {points.shape[1]}", ours, peer, theirs)
+
+
+def pointwise(points: np.ndarray) -> None:
+    fit = ds.IntrinsicDimension(random_state=0)
+    fitting = seconds(lambda: fit.fit(points), 2)
+    ours = seconds(lambda: fit.dimension_pw_, 1)
+    theirs = seconds(lambda: PEERS["TwoNN"].fit(points), 1)
+    task = f"Pointwise dimension, {len(points):,} x {points.shape[1]:,}, {points.dtype}"
+    row(task, fitting + ours, "TwoNN's one number", theirs, f"the fit is {fitting:.2g} s of it")
 
 
 def run() -> None:
@@ -26,11 +35,14 @@ def run() -> None:
     compare("network states", states, "TwoNN")
     compare("the same with noise", spoiling.white(rng, states, 0.2), "TwoNN")
     compare("a knot", set_aside(rng, "trefoil knot", 100_000), "TwoNN")
+    wide = shapes.network_states(rng, 10_000, 20, 4096)
+    for kind in ("float64", "float32"):
+        pointwise(wide.astype(kind))
     layers = [shapes.network_states(rng, 5000, 10 + 2 * layer, 768) for layer in range(12)]
     theirs = seconds(lambda: [PEERS["TwoNN"].fit(layer) for layer in layers], 1)
     row(
         "Comparing 12 layers of 5,000 x 768",
-        seconds(lambda: ds.compare(layers), 1),
+        seconds(lambda: ds.compare(layers, random_state=0), 1),
         "a loop of TwoNN",
         theirs,
         "with no intervals",

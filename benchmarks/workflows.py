@@ -1,14 +1,12 @@
-"""Whole workflow runs. They take about ten minutes, so `run.py` runs them only by name."""
+"""Whole workflow runs."""
 
 import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from spread import appendix_seconds
-from timing import row, seconds
+from timing import process_seconds, row
 
 SHARDS = 4
 
@@ -16,8 +14,17 @@ SHARDS = 4
 def workflow_seconds(config: dict) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "config.yaml").write_text(json.dumps(config))
-        command = [sys.executable, "-m", "dimscope", "run", "--cores", "2"]
-        return seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), 1)
+        return process_seconds("-m", "dimscope", "run", "--cores", "2", folder=folder, repeats=1)
+
+
+def one_small_file() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "small.csv")
+        np.savetxt(file, np.random.default_rng(1).normal(size=(1000, 10)), delimiter=",")
+        command = process_seconds("-m", "dimscope", "estimate", file)
+        config = {"papers": [], "datasets": {"small": {"source": str(file)}}}
+        ours = min(workflow_seconds(config) for _ in range(3))
+    row("The workflow on one file, 1,000 x 10", ours, "`dimscope estimate`", command, "with two figures and the report")
 
 
 def exact_curve(rows: int) -> float:
@@ -31,6 +38,7 @@ def exact_curve(rows: int) -> float:
 
 
 def run() -> None:
+    one_small_file()
     appendix = appendix_seconds(np.random.default_rng(1).normal(size=(16_000, 50)))
     row("The whole offline run", workflow_seconds({"offline": True}), "one curve by Appendix A", appendix)
     row(

@@ -19,7 +19,7 @@ from dimscope.datasets import families, survey
 from dimscope.datasets.manifolds import set_aside
 
 MARKUP = "<img src=http://127.0.0.1:9/a.png>$(touch x)../"
-pytestmark = pytest.mark.xdist_group("own data")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own data")]
 
 
 def write_examples(folder, rng):

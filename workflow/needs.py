@@ -13,6 +13,7 @@ from dimscope.metrics import SPARSE_METRICS
 # The sizes assumed while the input does not exist yet, as in a dry run.
 USUAL_SHAPE = (SAMPLE_SIZE, 400)
 BASE_MB = 800
+THREAD_BYTES = 120e6  # a block of distances, and the products and points that it is made from
 # Core-nanoseconds for each pair of points and for each of their columns: four times what was measured.
 PAIR_NS, COLUMN_NS, GRAPH_PAIR_NS = 24, 0.5, 1000
 LEAST_THREADED_NS = 2e9
@@ -93,7 +94,7 @@ def memory(
     def amount(wildcards: Any, input: Any, threads: int) -> float:
         size = _size(input)
         n, width = size.n, size.row_values(dense)
-        block = 8 * min(128 * n, max(2**25, n)) if whole_rows else 40e6
+        block = THREAD_BYTES + (12 * min(128 * n, max(2**25, n)) if whole_rows else 0)
         kept = row_bytes * n / int(wildcards.get("shards", 1))
         return base + (8 * copies * n * (width + 2) + kept + threads * block) / 1e6 + 1.5 * _file_mb(input)
 

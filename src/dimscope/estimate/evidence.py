@@ -13,7 +13,7 @@ from dimscope.estimate.noise_statistics import describe_floor, describe_residual
 from dimscope.estimate.pool import Pool
 from dimscope.estimate.statistics import FEWEST_POINTS, Statistics, describe, prefixed
 from dimscope.estimate.tracks import Track, find_track
-from dimscope.estimate.twins import without_twins
+from dimscope.estimate.twins import Distinct, without_twins
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace
 
@@ -109,7 +109,7 @@ class Floor:
 @dataclass(frozen=True)
 class Evidence:
     track: Track
-    places: np.ndarray  # for each row that the track's stride leaves, the place of its clump in `plain`
+    distinct: Distinct  # the clumps among the shuffled rows that the track's stride leaves
     rows: np.ndarray  # of the pool, as `plain` holds them
     plain: View
     floor: Floor | None
@@ -149,4 +149,4 @@ def gather(pool: Pool) -> Evidence:
     distinct = without_clumps(as_given if track.stride == 1 else without_twins(pool.space.subset(rows)))
     plain = View(distinct.space, describe(distinct.space), track.stride)
     kept = rows[distinct.rows]
-    return Evidence(track, distinct.places, kept, plain, _floor(pool, rows, kept, plain.fine), as_given.space)
+    return Evidence(track, distinct, kept, plain, _floor(pool, rows, kept, plain.fine), as_given.space)

@@ -41,7 +41,7 @@ def _order_note(found: Estimate) -> str | None:
 
 
 def _clump_note(found: Estimate) -> str | None:
-    looked_at = len(found.evidence.places)
+    looked_at = len(found.evidence.distinct.places)
     copies = looked_at - found.evidence.plain.space.n
     return f"{copies:,} of {looked_at:,} points are copies or near-copies and count once." if copies else None
 

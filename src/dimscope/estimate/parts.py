@@ -76,7 +76,7 @@ def _parts(found: Estimate) -> list[Part]:
     if not all(_differ(lower.found, higher.found) for lower, higher in pairwise(parts)):
         return []
     # Shares count near-copies too, among the rows up to the first that was not searched.
-    places = found.evidence.places
+    places = found.evidence.distinct.places
     counted = places[np.maximum.accumulate(places) < len(rows)]
     shares = [float(np.isin(counted, each.members).mean()) for each in parts]
     return [

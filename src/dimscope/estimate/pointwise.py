@@ -75,7 +75,8 @@ def pointwise(data: Dataset, found: Estimate) -> Pointwise:
     whole = found.pool if len(data) == found.pool.space.n else Pool(as_space(data).unsquared(), found.pool.seed)
     dimensions, parts = np.zeros(len(data)), np.zeros(len(data), int)
     for rows in np.array_split(whole.order, -(-len(data) // SAMPLE_SIZE)):
-        distinct = without_clumps(without_twins(whole.space.subset(rows)))
+        is_known = whole is found.pool and found.evidence.track.stride == 1
+        distinct = found.evidence.distinct if is_known else without_clumps(without_twins(whole.space.subset(rows)))
         batch = _of_distinct_rows(whole, found, rows[distinct.rows])
         dimensions[rows], parts[rows] = batch.dimensions[distinct.places], batch.parts[distinct.places]
     return Pointwise(np.minimum(dimensions, whole.space.most_dimensions), parts)

@@ -37,7 +37,7 @@ def steps_of_walk(pool: Pool, evidence: Evidence) -> View | None:
     space = pool.space
     if not isinstance(space, EuclideanSpace) or space.n < FEWEST_ROWS:
         return None
-    if evidence.track.stride > 1 and len(evidence.places) >= ENOUGH_ROWS:
+    if evidence.track.stride > 1 and len(evidence.distinct.places) >= ENOUGH_ROWS:
         return None
     if not _is_walk(space):
         return None

@@ -12,7 +12,7 @@ from dimscope.parallel import compiled, stream_threads
 Result = TypeVar("Result")
 
 # The rows are cut into about so many bands, for the threads to share, but into none outside these sizes.
-BANDS, BAND_ROWS = 8, (700, 2000)
+BANDS, BAND_ROWS = 6, (700, 2000)
 CACHE_LINE_VALUES = 8
 
 
