@@ -3,10 +3,9 @@ from pathlib import Path
 from _job import running, tell
 
 from dimscope.dataset import Dataset, noting
-from dimscope.io.download import Downloaded
-from dimscope.io.groups import Name, file_names, in_natural_order
+from dimscope.io.downloaded import read_downloaded
+from dimscope.io.groups import Name, named_files
 from dimscope.io.loading import read, read_arrays
-from dimscope.io.records import read_record
 from dimscope.io.settings import ReadSettings
 from dimscope.io.store import read_dataset
 from dimscope.measure.batches import write_groups
@@ -17,8 +16,7 @@ from dimscope.measure.settings import CompareSettings
 def read_groups(files: list[Path], settings: ReadSettings) -> dict[Name, Dataset]:
     if len(files) == 1:
         return read_arrays(files[0], settings)
-    named = dict(zip(file_names(list(map(str, files))), files))
-    return {name: read([named[str(name)]], settings) for name in in_natural_order(list(named))}
+    return {name: read([files[place]], settings) for name, place in named_files(list(map(str, files))).items()}
 
 
 with running() as job:
@@ -29,7 +27,7 @@ with running() as job:
     elif comparing.window or settings.by is not None:
         groups = split(read_dataset(job.inputs[0]), comparing.window)
     else:
-        files = list(map(Path, read_record(job.inputs[0], Downloaded).files)) if job.params.downloaded else job.inputs
+        files = read_downloaded(job.inputs[0]).paths if job.params.downloaded else job.inputs
         groups = {
             name: noting(data, settings=job.params.reading) for name, data in read_groups(files, settings).items()
         }

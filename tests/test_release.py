@@ -14,7 +14,7 @@ from settings import validated
 from snakemake.utils import update_config
 
 import dimscope as ds
-from dimscope.io.download import Downloaded
+from dimscope.io.downloaded import Downloaded
 from dimscope.io.records import read_record
 from dimscope.io.store import read_dataset
 from dimscope.measure.estimate import EstimateMeasurement

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
-    from dimscope.io.groups import file_names, in_natural_order
+    from dimscope.io.groups import named_files
     from dimscope.io.loading import load_arrays
     from dimscope.measure.groups import split
 
@@ -54,8 +54,7 @@ def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
             return split(data, options.window)
     if len(files) == 1 and not is_url(files[0]):
         return load_arrays(Path(files[0]), **reading_keys(options))
-    named = dict(zip(file_names(list(map(shown, files))), files))
-    return {name: load_file(named[str(name)], options) for name in in_natural_order(list(named))}
+    return {name: load_file(files[place], options) for name, place in named_files(list(map(shown, files))).items()}
 
 
 def _print(comparison: "Comparison") -> None:

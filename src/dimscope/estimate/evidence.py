@@ -134,10 +134,11 @@ def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | No
     noise = fit_noise(_unfilled(pool, rows if has_few_levels else kept, most), len(kept), rng)
     if noise is None:
         return None
-    whitened = pool.mapped(noise.whiten, pool.first(kept, RESIDUAL_POINTS), len(noise.columns.used))
-    scores = whitened @ noise.axes
+    probed = pool.first(kept, RESIDUAL_POINTS)
+    scores = pool.mapped(noise.scores, probed, noise.spectrum.count)
+    residuals = pool.mapped(noise.residuals, probed, len(noise.columns.used), np.float32)
     dependence = describe_dependence(scores, rng)
-    statistics = {**describe_floor(noise), **describe_residuals(noise, whitened, scores), **summarised(dependence)}
+    statistics = {**describe_floor(noise), **describe_residuals(noise, residuals, scores), **summarised(dependence)}
     statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})
     return Floor(noise, statistics, dependence, pool, kept, SignalInTime(pool, noise, np.sort(kept)))
 

@@ -59,6 +59,11 @@ class Noise:
     def scores(self, points: np.ndarray) -> np.ndarray:
         return self.whiten(points) @ self.axes
 
+    def residuals(self, points: np.ndarray) -> np.ndarray:
+        whitened = self.whiten(points)
+        whitened -= whitened @ self.axes @ self.axes.T
+        return whitened
+
     def signal(self, points: np.ndarray) -> np.ndarray:
         """The expected signal along each direction above the noise. A weak one is shrunk towards zero."""
         gains = 1 - 1 / self.spectrum.eigenvalues[: self.spectrum.count]

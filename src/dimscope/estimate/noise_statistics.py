@@ -10,7 +10,6 @@ from dimscope.geometry.neighbours import nearest
 
 PROBES, NEIGHBOURS = 200, 4
 MOST_MAIN_DIRECTIONS = 80
-BATCH_ROWS = 100
 
 
 def describe_floor(noise: Noise) -> Statistics:
@@ -60,20 +59,14 @@ def describe_signal(noise: Noise | None) -> Statistics:
     return found
 
 
-def describe_residuals(noise: Noise, whitened: np.ndarray, scores: np.ndarray) -> Statistics:
-    """Noise is unrelated to the signal. Curvature, which can pass for it, is much the same at neighbouring points.
-
-    `whitened` is overwritten.
-    """
-    directions = whitened
-    for start in range(0, len(scores), BATCH_ROWS):
-        batch = slice(start, start + BATCH_ROWS)
-        directions[batch] -= scores[batch] @ noise.axes.T
-    squares = np.vecdot(directions, directions) + 1e-300
-    directions /= np.sqrt(squares)[:, None]
+def describe_residuals(noise: Noise, residuals: np.ndarray, scores: np.ndarray) -> Statistics:
+    """Noise is unrelated to the signal. Curvature, which can pass for it, is much the same at neighbouring points."""
+    squares = np.vecdot(residuals, residuals).astype(float) + 1e-300
+    lengths = np.sqrt(squares)
     probes = np.arange(min(len(scores), PROBES))
     neighbours = nearest(EuclideanSpace(scores), NEIGHBOURS, probes)[1]
-    likeness = np.array([directions[near] @ directions[probe] for probe, near in zip(probes, neighbours)])
+    products = np.array([residuals[near] @ residuals[probe] for probe, near in zip(probes, neighbours)])
+    likeness = products / lengths[probes, None] / lengths[neighbours]
 
     sizes = np.log(squares) - np.log(squares).mean()
     reach = np.linalg.norm(scores, axis=1)

@@ -60,9 +60,11 @@ class Pool:
         """At most so many of the rows; fewer if they are so wide that memory would run short."""
         return rows[: min(most, MOST_CELLS // self.width)]
 
-    def mapped(self, function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, width: int) -> np.ndarray:
+    def mapped(
+        self, function: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, width: int, kind: type = float
+    ) -> np.ndarray:
         """What a function makes of the points of these rows, which are never held all at once."""
-        results = np.empty((len(rows), width))
+        results: np.ndarray = np.empty((len(rows), width), kind)
         size = max(FEWEST_IN_BATCH, BATCH_CELLS // self.width)
 
         def fill(start: int) -> None:

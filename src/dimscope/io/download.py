@@ -5,7 +5,6 @@ import hashlib
 import re
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -14,6 +13,7 @@ import urllib3
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from dimscope.errors import InputError
+from dimscope.io.downloaded import Downloaded
 from dimscope.io.formats import MOST_ARRAY_BYTES, MOST_CONTAINER_BYTES
 from dimscope.io.signatures import DAMAGE, GZIP_START
 from dimscope.io.sources import public_address, url_parts, with_variables
@@ -25,15 +25,6 @@ TIMEOUT_SECONDS = 30.0
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 300.0  # that a server may ask for
 NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
-
-
-@dataclass(frozen=True)
-class Downloaded:
-    """The record of a source's files. The checksums make it change when one of them does."""
-
-    files: list[str]
-    urls: list[str]
-    sha256: list[str] = field(default_factory=list)
 
 
 def file_name(url: str) -> str:

@@ -25,7 +25,7 @@ def in_natural_order(names: Sequence[Name]) -> list[Name]:
     return sorted(names, key=_natural_key)
 
 
-def file_names(files: Sequence[str]) -> list[str]:
+def _file_names(files: Sequence[str]) -> list[str]:
     """The shortest ends of the paths that tell them apart."""
     parts = [Path(file).parts for file in files]
     for count in range(1, max(map(len, parts)) + 1):
@@ -33,6 +33,12 @@ def file_names(files: Sequence[str]) -> list[str]:
         if len(set(names)) == len(names):
             return names
     raise InputError("a file is listed twice")
+
+
+def named_files(files: Sequence[str]) -> dict[Name, int]:
+    """The name of each file's group and its place in the list, in the order of the groups."""
+    places = {name: place for place, name in enumerate(_file_names(files))}
+    return {name: places[str(name)] for name in in_natural_order(list(places))}
 
 
 def array_names(file: Path, settings: ReadSettings) -> list[str]:

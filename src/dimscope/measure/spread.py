@@ -12,6 +12,7 @@ from dimscope.measure.measurement import Measurement, Outcome
 from dimscope.measure.settings import MeasureSettings
 from dimscope.spread.profile import SpreadProfile, read_sums, row_sums
 from dimscope.spread.reading import Knee, Plateau
+from dimscope.spread.scan import scan
 from dimscope.spread.sums import RowSums
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def sums_to_precision(space: MetricSpace, weights: np.ndarray | None, precision:
     count = FIRST_ANCHORS
     while True:
         sums = row_sums(space, weights, count, seed)
-        error = read_sums(sums).stderr.max()
+        error = sums.at(scan(sums).scales).stderr.max()
         if error <= precision:
             return sums
         count = int(count * np.clip(1.2 * (error / precision) ** 2, 1.5, 16))
@@ -42,10 +43,10 @@ def sums_to_precision(space: MetricSpace, weights: np.ndarray | None, precision:
 
 def _profile_for_figure(sums: RowSums) -> SpreadProfile:
     """F is drawn for t > 1 wherever the spread rises, so those scales join the data's own."""
-    own = read_sums(sums)
+    own = scan(sums)
     extra = np.geomspace(1.02, 100, 60)
     outside = (extra < own.scales[0]) | (extra > own.scales[-1])
-    return own.at(np.union1d(own.scales, extra[outside]), sums)
+    return read_sums(sums, own._replace(scales=np.union1d(own.scales, extra[outside])))
 
 
 def _reason(profile: SpreadProfile, k: int | None) -> str:

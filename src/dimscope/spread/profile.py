@@ -1,6 +1,6 @@
 """The spread and the spread dimension of a finite metric space at all scales."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from dimscope.notebook import html_table
 from dimscope.spread import reading
 from dimscope.spread.anchors import choose_anchors
 from dimscope.spread.rules import row_rules
+from dimscope.spread.scan import Scan, scan
 from dimscope.spread.sums import RowSums
 from dimscope.wording import Number, rounded, spread_peak
 
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-SCALE_COUNT = 200
-SCAN_STEPS_PER_OCTAVE = 3
 LIGHTEST_WEIGHT = 1e-100
 
 
@@ -230,34 +229,6 @@ class SpreadProfile:
 
         return draw(profile, self.table())
 
-    def at(self, scales: np.ndarray, sums: RowSums) -> "SpreadProfile":
-        """The same profile at other scales, with no second pass over the distances.
-
-        Parameters
-        ----------
-        scales : ndarray
-            The new scales.
-        sums : RowSums
-            The sums that this profile was read from.
-
-        Returns
-        -------
-        SpreadProfile
-            New curves, with the same peak and ceiling.
-
-        Examples
-        --------
-        >>> import dimscope as ds
-        >>> import numpy as np
-        >>> from dimscope.geometry.spaces import as_space
-        >>> from dimscope.spread.profile import row_sums
-        >>> sums = row_sums(as_space([0, 1]))
-        >>> ds.spread_profile([0, 1]).at(np.array([0.5, 2]), sums).spread.round(3).tolist()
-        [1.245, 1.762]
-        """
-        curve = sums.at(scales)
-        return replace(self, scales=scales, spread=curve.spread, dimension=curve.dimension, stderr=curve.stderr)
-
 
 def _as_scales(scales: Any) -> np.ndarray:
     array = np.atleast_1d(as_numbers(scales, "scales")).astype(float)
@@ -291,73 +262,22 @@ def row_sums(space: MetricSpace, weights: Any = None, anchors: int | None = None
     return RowSums(row_rules(space, chosen.rows, weights), weights, chosen)
 
 
-def _scan_scales(sums: RowSums, effective_n: float) -> np.ndarray:
-    """A coarse grid, from where the space looks like one point to where all its points stand apart."""
-    shortest, longest = sums.distances[1], sums.distances[-1]
-    low = 0.005 / longest
-    high = min((np.log(effective_n) + 10) / shortest, 1e307)
-    octaves = np.log2(high) - np.log2(low)
-    return np.geomspace(low, high, int(SCAN_STEPS_PER_OCTAVE * octaves))
-
-
-def _span_of_rise(scales: np.ndarray, spread: np.ndarray) -> tuple[float, float]:
-    """The scales that hold all of the rise of the spread but for its first 1% (at most) and its last 0.1%."""
-    rise = np.log(spread / spread[0])
-    margin = min(rise[-1], 1)
-    first, last = np.searchsorted(rise, [0.01 * margin, rise[-1] - 0.001 * margin])
-    return scales[max(first - 1, 0)], scales[last]
-
-
-def _refine_peak(sums: RowSums, scales: np.ndarray, dimension: np.ndarray) -> tuple[float, float]:
-    """Zoom in on the best few local maxima of a scan. Returns G and t."""
-    inner = dimension[1:-1]
-    is_maximum = (inner >= dimension[:-2]) & (inner >= dimension[2:])
-    maxima = 1 + np.flatnonzero(is_maximum & (inner > 0.9 * inner.max()))
-    highest_first = maxima[np.argsort(-dimension[maxima])]
-    centres = scales[highest_first[:4]]
-    step = np.log(scales[1] / scales[0])
-    for _ in range(3):
-        step /= 4
-        grid = np.outer(centres, np.exp(step * np.arange(-4, 5)))
-        values = sums.at(grid.ravel()).dimension.reshape(grid.shape)
-        interior = values[:, 1:-1]
-        row, column = np.unravel_index(interior.argmax(), interior.shape)
-        # Move to the vertex of the parabola through the best value and its two neighbours.
-        before, best, after = values[row, column : column + 3]
-        curvature = min(before + after - 2 * best, -1e-300)
-        offset = np.clip((before - after) / (2 * curvature), -1, 1)
-        centres = grid[row, column + 1, None] * np.exp(offset * step)
-    vertex = best + offset * (after - before) / 4
-    return float(max(best, vertex)), float(centres[0])
-
-
-def read_sums(sums: RowSums, scales: np.ndarray | None = None) -> SpreadProfile:
-    """Find the range of scales and the peak, and evaluate the curves."""
-    weights = sums.weights[sums.weights > 0]
-    effective_n = weights.sum() / weights.min()
-    if len(sums.distances) == 1:  # no distance but 0, so the spread is constant
-        peak, peak_scale = 0.0, np.nan
-        span = (0.01, 100.0)
-    else:
-        scan = _scan_scales(sums, effective_n)
-        coarse = sums.at(scan)
-        peak, peak_scale = _refine_peak(sums, scan, coarse.dimension)
-        span = _span_of_rise(scan, coarse.spread)
-    if scales is None:
-        scales = np.geomspace(*span, SCALE_COUNT)
+def read_sums(sums: RowSums, found: Scan) -> SpreadProfile:
+    """Evaluate the curves at the scales of a scan."""
+    scales, n_points = found.scales, int(np.count_nonzero(sums.weights))
     curve = sums.at(scales)
-    peak = max(peak, float(curve.dimension.max()))
-    ceiling = reading.ceiling(effective_n)
+    peak = max(found.peak, float(curve.dimension.max()))
+    ceiling = reading.ceiling(sums.effective_n)
     return SpreadProfile(
         scales=scales,
         spread=curve.spread,
         dimension=curve.dimension,
         stderr=curve.stderr,
         peak=min(peak, ceiling),
-        peak_scale=peak_scale,
+        peak_scale=found.peak_scale,
         ceiling=ceiling,
-        n_points=len(weights),
-        n_anchors=len(weights) if sums.anchors is None else len(sums.anchors.rows),
+        n_points=n_points,
+        n_anchors=n_points if sums.anchors is None else len(sums.anchors.rows),
     )
 
 
@@ -422,4 +342,5 @@ def spread_profile(
     if weights is None and isinstance(X, Dataset):
         weights = X.weights
     sums = row_sums(as_space(X, metric), weights, anchors, random_state)
-    return read_sums(sums, scales)
+    found = scan(sums)
+    return read_sums(sums, found if scales is None else found._replace(scales=scales))

@@ -33,6 +33,7 @@ class RowSums:
     def __init__(self, rules: list[RowRules], weights: np.ndarray, anchors: Anchors | None = None) -> None:
         self.weights = weights
         self.anchors = anchors
+        self.effective_n = weights.sum() / weights[weights > 0].min()
         self.distances = np.unique(np.concatenate([batch.distances for batch in rules]))
         indexed = [(batch, np.searchsorted(self.distances, batch.distances)) for batch in rules]
         self._tasks = [indexed[start : start + BATCHES_PER_TASK] for start in range(0, len(rules), BATCHES_PER_TASK)]
