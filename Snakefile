@@ -60,5 +60,9 @@ onstart:
     clear_outdated_answers()
 
 
+onsuccess:
+    point_to_answers()
+
+
 onerror:
     answer_despite_failures()

@@ -126,3 +126,11 @@ def test_a_forked_process_gets_threads_of_its_own(rng):
     peak = ds.spread_profile(points).peak
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(ds.spread_profile, [points]).get(60).peak == peak
+
+
+@threadpool_limits.wrap(2)
+@pytest.mark.parametrize("metric", ["euclidean", "correlation", "cityblock"])
+def test_many_sparse_rows_agree_with_dense_ones(rng, metric):
+    counts = rng.poisson(0.4, (2300, 30)) + np.eye(30)[0]
+    sparse, dense = (ds.spread_profile(each, [0.3, 3], metric) for each in (coo_array(counts), counts))
+    np.testing.assert_allclose(sparse.dimension, dense.dimension, atol=1e-7)

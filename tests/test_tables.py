@@ -144,3 +144,14 @@ def test_one_column_of_decimal_commas_and_booleans(load):
 
 def test_two_dominant_columns_are_named(load):
     assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).notes[-1]
+
+
+@pytest.mark.parametrize(("stems", "pattern"), [("Q", r"Q\d+"), ("EN", r"(E|N)\d+")])
+def test_a_swamped_survey_is_told_how_to_choose_its_items(tmp_path, rng, stems, pattern):
+    items = [f"{stem}{number}" for stem in stems for number in range(1, 6)]
+    answers = pd.DataFrame(rng.integers(1, 6, (80, len(items))), columns=items)
+    answers.assign(age=rng.integers(18, 90, 80), wave2=rng.integers(2, size=80)).to_csv(tmp_path / "a.csv", index=False)
+    with pytest.raises(ds.InputError) as raised:
+        ds.load(tmp_path / "a.csv")
+    assert str(raised.value).endswith(f"set `columns` to '{pattern}'")
+    assert ds.load(tmp_path / "a.csv", columns=pattern).provenance.columns == items

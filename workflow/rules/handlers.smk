@@ -1,4 +1,4 @@
-# What the launcher does before the first job, and after the last if one has failed.
+# What the launcher does before the first job, and after the last.
 
 import os
 import shlex
@@ -32,6 +32,11 @@ def clear_outdated_answers():
     if not workflow.touch:
         for path in failures.outdated_outputs(workflow.dag) & {SUMMARY, CLAIM_TABLE, PAGE}:
             Path(path).unlink(missing_ok=True)
+
+
+def point_to_answers():
+    if PAGE in failures.planned_outputs(workflow.dag):
+        print(f"\nThe answers are in {PAGE} and {SUMMARY}.", file=sys.stderr)
 
 
 def write_unfinished_answers(failed):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dimscope.geometry.base import MetricSpace
+from dimscope.parallel import map_threads
 
 LANDMARKS = 300
 
@@ -10,7 +11,7 @@ LANDMARKS = 300
 def flat_view(space: MetricSpace, rng: np.random.Generator) -> np.ndarray:
     """(n, 2) coordinates, in units of the largest distance."""
     landmarks = rng.permutation(space.n)[:LANDMARKS]
-    distances = np.concatenate([space.to_distance(space.block(rows, landmarks)) for rows in space.batches()])
+    distances = np.concatenate(map_threads(space.distances, space.batches(landmarks), "landmarks")).T
     longest = distances[np.isfinite(distances)].max() or 1.0
     squares = np.minimum(distances / longest, 2) ** 2
     squares -= squares[landmarks].mean(axis=0)

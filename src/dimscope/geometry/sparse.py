@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from dimscope.checks import refuse_rows
-from dimscope.geometry.base import ALL, Columns, MetricSpace
+from dimscope.geometry.base import ALL, TILE_ROWS, Columns, MetricSpace
 from dimscope.geometry.euclidean import CANCELLATION_LIMIT
 from dimscope.parallel import compiled
 
@@ -155,6 +155,10 @@ class SparseSpace(MetricSpace):
         self.power = 1 if self._is_squared or self._cityblock else 2
         self.unit = SQUARED_FACTORS[metric] / self._gain**2 if self._is_squared else 1 / self._gain
 
+    @property
+    def has_costly_pairs(self) -> bool:
+        return True
+
     def points_of(self, rows: Columns = ALL) -> np.ndarray:
         """Dense."""
         return self.points[rows].toarray() - self.means[rows, None]
@@ -162,29 +166,16 @@ class SparseSpace(MetricSpace):
     def _by_column(self, rows: Columns) -> Lists:
         return _lists(self.points[rows].tocsc())
 
-    def _tile(self, start: int, keep: bool) -> Lists:
-        if start in self._tiles:
-            return self._tiles[start]
-        tile = self._by_column(slice(start, start + self.tile_columns))
-        if keep:
-            self._tiles[start] = tile
-        return tile
-
-    def _products(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    def _listed(self, columns: np.ndarray, keep: bool) -> Lists:
         """Whole tiles are listed by column once. That doubles the memory, which a single row does not repay."""
-        block = np.zeros((len(rows), len(columns)))
-        left = self._by_column(rows)
-        for start in range(0, len(columns), self.tile_columns):
-            part = columns[start : start + self.tile_columns]
-            first = int(part[0])
-            is_tile = first % self.tile_columns == 0 and np.array_equal(
-                part, self.numbers(slice(first, first + self.tile_columns))
-            )
-            right = self._tile(first, keep=len(rows) > 1) if is_tile else self._by_column(part)
-            sums = np.zeros((len(rows), len(part)))
-            _add_products(sums, left, right, self._gain, self._cityblock)
-            block[:, start : start + len(part)] = sums
-        return block
+        first = int(columns[0])
+        tile = self.numbers(slice(first, first + self.tile_columns))
+        if first % self.tile_columns or not np.array_equal(columns, tile):
+            return self._by_column(columns)
+        listed = self._tiles.get(first) or self._by_column(columns)
+        if keep:
+            self._tiles[first] = listed
+        return listed
 
     def _from_products(self, products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Close pairs, whose digits cancel, are summed directly. So copies lie at exactly 0."""
@@ -198,7 +189,17 @@ class SparseSpace(MetricSpace):
 
     def block(self, rows: np.ndarray, columns: Columns = ALL) -> np.ndarray:
         columns = self.numbers(columns)
-        return self._from_products(self._products(rows, columns), rows, columns)
+        block = np.empty((len(rows), len(columns)))
+        batches = [slice(start, start + TILE_ROWS) for start in range(0, len(rows), TILE_ROWS)]
+        lefts = [self._by_column(rows[batch]) for batch in batches]
+        for start in range(0, len(columns), self.tile_columns):
+            tile = slice(start, start + self.tile_columns)
+            right = self._listed(columns[tile], keep=len(rows) > 1)
+            for batch, left in zip(batches, lefts):
+                products = np.zeros_like(block[batch, tile])
+                _add_products(products, left, right, self._gain, self._cityblock)
+                block[batch, tile] = self._from_products(products, rows[batch], columns[tile])
+        return block
 
     def among(self, groups: np.ndarray) -> np.ndarray:
         lists, dense = _lists(self.points), np.zeros(self._width)

@@ -1,5 +1,6 @@
 """From rows of numbers to a data set that can be measured, with a record of all that was left out."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from dimscope.dataset import Dataset, noting
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
 from dimscope.gaps import fill_gaps
+from dimscope.io.columns import items_pattern
 from dimscope.io.doubts import Code, refuse_pairwise, undeclared_code
 from dimscope.io.formats import VALUE_SETTINGS
 from dimscope.io.messages import some
@@ -95,6 +97,9 @@ def _balance_notes(rows: Rows, values: np.ndarray) -> list[str]:
     names = ", ".join(rows.column_name(place) for place in order[:count])
     share = f"{ranked[:count].sum() / ranked.sum():.1%} of the variance"
     advice = "Choose `columns`, or set `standardise` (to false, if the columns share a unit)"
+    pattern = items_pattern(rows.columns or [])
+    if pattern and rows.columns and not re.fullmatch(pattern, rows.columns[order[0]]):
+        advice += f". For the numbered items alone, set `columns` to '{pattern}'"
     if count == 1:
         raise InputError(f"column {names} swamps the distances, with {share}. {advice}")
     return [f"Columns {names} hold {share}, so the others hardly count. {advice}."]

@@ -1,9 +1,12 @@
 """Which columns of a table the user means, and the reasons to leave one out."""
 
 import re
+from collections import Counter
 
 from dimscope.errors import InputError
 from dimscope.io.messages import some
+
+FEWEST_ITEMS = 3
 
 
 class Reason:
@@ -31,6 +34,15 @@ def find_column(names: list[str], name: str | float, setting: str) -> int:
         count = len(places) or "no"
         raise InputError(f"`{setting}` names {wanted!r}, but {count} columns have that name: {some(names)}")
     return places[0]
+
+
+def items_pattern(names: list[str]) -> str | None:
+    """A value for `columns` that chooses the numbered items of a survey, if they are most of the columns."""
+    stems = Counter(found[1] for name in names if (found := re.fullmatch(r"([^\W\d]+)\d+", name)))
+    series = [stem for stem, count in stems.items() if count >= FEWEST_ITEMS]
+    if not len(names) / 2 < sum(stems[stem] for stem in series) < len(names) or len(series) > 12:
+        return None
+    return rf"{series[0]}\d+" if len(series) == 1 else rf"({'|'.join(series)})\d+"
 
 
 def _parts_of(names: list[str], name: str | float) -> list[int]:

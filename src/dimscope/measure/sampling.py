@@ -50,7 +50,7 @@ def sample(data: Dataset, size: int | str = SAMPLE_SIZE, kind: str = "global", s
     if count == len(data):
         return data
     if count > len(data):
-        return noting(data, f"The {kind} sample takes all {len(data):,} rows; its size is set to {count:,}.")
+        return noting(data, f"The {kind} sample takes all {len(data):,} rows, which are fewer than {count:,}.")
     rng = np.random.default_rng(seed)
     if kind == "local":
         return data.take(local_sample(as_space(data), count, rng))
