@@ -83,7 +83,8 @@ def _residual_size(values: np.ndarray, basis: np.ndarray) -> np.ndarray:
     """The standard deviation, in its strongest direction, of what an orthonormal basis leaves unexplained."""
     _, size, n_terms = basis.shape
     residuals = values - basis @ (basis.mT @ values)
-    largest_square = np.linalg.eigvalsh(residuals @ residuals.mT)[:, -1]
+    smaller_gram = residuals @ residuals.mT if size <= values.shape[2] else residuals.mT @ residuals
+    largest_square = np.linalg.eigvalsh(smaller_gram)[:, -1]
     return np.sqrt(largest_square.clip(0)) / np.sqrt(size - n_terms)
 
 
@@ -154,14 +155,25 @@ def clearance(points: np.ndarray, members: np.ndarray, d: int) -> float:
     return float(np.median(_fit_surfaces(x, degree=3).best_distance))
 
 
+def _principal(clouds: np.ndarray, d: int) -> tuple[np.ndarray, np.ndarray]:
+    """The squared singular values, rising, and the last d left singular vectors, from the smaller Gram matrix."""
+    _, size, width = clouds.shape
+    if not d <= width < size:
+        squares, directions = np.linalg.eigh(clouds @ clouds.mT)
+        return squares, directions[:, :, -d:]
+    squares, axes = np.linalg.eigh(clouds.mT @ clouds)
+    scores = clouds @ axes[:, :, -d:]
+    return squares, scores / np.linalg.norm(scores, axis=1, keepdims=True).clip(1e-300)
+
+
 def _try_dimension(clouds: np.ndarray, noise: np.ndarray, d: int, degree: int) -> Votes:
     """The vote of each cloud on d. `clouds` and `noise` have the shape (count, size, coordinates)."""
     count, size, _ = clouds.shape
     clouds = clouds - clouds.mean(axis=1, keepdims=True)
-    squares, directions = np.linalg.eigh(clouds @ clouds.mT)
+    squares, directions = _principal(clouds, d)
     deviations = np.sqrt(squares[:, ::-1].clip(1e-300) / (size - 1))
     strongest, weakest = deviations[:, 0], deviations[:, d - 1]
-    x = directions[:, :, -d:] * np.sqrt(size)
+    x = directions * np.sqrt(size)
 
     polynomials = np.linalg.qr(_monomials(x, degree)).Q
     residual = _residual_size(clouds, polynomials)
