@@ -13,10 +13,14 @@ from dimscope.measure.groups import plan, split
 from dimscope.measure.settings import CompareSettings
 
 
-def read_groups(files: list[Path], settings: ReadSettings) -> dict[Name, Dataset]:
+def read_groups(files: list[Path], urls: list[str], settings: ReadSettings) -> dict[Name, Dataset]:
+    """`urls` is empty unless the files were downloaded."""
     if len(files) == 1:
-        return read_arrays(files[0], settings)
-    return {name: read([files[place]], settings) for name, place in named_files(list(map(str, files))).items()}
+        return {name: noting(data, urls=urls) for name, data in read_arrays(files[0], settings).items()}
+    groups = {}
+    for name, place in named_files(list(map(str, files))).items():
+        groups[name] = noting(read([files[place]], settings), urls=urls[place : place + 1])
+    return groups
 
 
 with running() as job:
@@ -27,11 +31,13 @@ with running() as job:
     elif comparing.window or settings.by is not None:
         groups = split(read_dataset(job.inputs[0]), comparing.window)
     else:
-        files = read_downloaded(job.inputs[0]).paths if job.params.downloaded else job.inputs
-        groups = {
-            name: noting(data, settings=job.params.reading) for name, data in read_groups(files, settings).items()
-        }
+        files, urls = job.inputs, []
+        if job.params.downloaded:
+            downloaded = read_downloaded(job.inputs[0])
+            files, urls = downloaded.paths, downloaded.urls
+        groups = read_groups(files, urls, settings)
+        groups = {name: noting(data, settings=job.params.reading) for name, data in groups.items()}
     groups = {name: noting(data, dataset=job.wildcards.dataset) for name, data in groups.items()}
     planned = plan(groups, comparing.size)
     write_groups(groups, planned, job.output())
-    tell([f"{job.wildcards.dataset}: {note}" for note in planned.notes])
+    tell([f"{job.wildcards.dataset}: {note}" for note in [*planned.origin.notes, *planned.notes]])

@@ -12,6 +12,7 @@ import dimscope as ds
 from dimscope.cli import main
 from dimscope.datasets.suite import shapes, spoiling
 from dimscope.io.groups import in_natural_order
+from dimscope.io.store import read_table, write_table
 
 DRAWS = {
     "flat": lambda rng, n, d: shapes.gaussian(rng, n, d, 60),
@@ -192,3 +193,28 @@ def test_a_group_of_noise_alone_is_not_called_higher_than_noisy_groups_with_a_si
     found = compare({**groups, "noise": rng.normal(size=(100, 300))})
     assert found.table.loc["noise", "dimension"] == 0
     assert found.difference("noise", 2).low < 0 < found.difference("noise", 2).high
+
+
+def test_each_files_own_cleaning_and_address_are_reported(tmp_path, server, rng, capsys):
+    for name, rows, gaps in (("a.csv", 40, 3), ("b.csv", 70, 20)):
+        table = pd.DataFrame(rng.normal(size=(rows, 2)), columns=["x", "y"])
+        table.loc[: gaps - 1, "x"] = np.nan
+        server.files[name] = table.to_csv(index=False).encode()
+    main(["compare", f"{server.url}/a.csv", f"{server.url}/b.csv", "--report", str(tmp_path / "page.html")])
+    page = (tmp_path / "page.html").read_text()
+    assert "b.csv: Dropped 20 of 70 rows" in capsys.readouterr().out
+    assert f"Read from {server.url}/b.csv" in page
+    assert "Of 40 rows" not in page
+
+
+def test_the_command_compares_numbered_files(tmp_path, rng, capsys):
+    for number in range(2):
+        np.save(tmp_path / f"x{number}.npy", rng.normal(size=(40, 3)))
+    main(["compare", str(tmp_path / "x{0..1}.npy"), "--json"])
+    assert [group["name"] for group in json.loads(capsys.readouterr().out)] == ["x0.npy", "x1.npy"]
+
+
+def test_a_name_like_a_formula_reaches_its_figure_as_it_was_given(tmp_path):
+    write_table(pd.DataFrame({"name": ["-1", "=A1", "'quoted'"]}), tmp_path / "groups.tsv")
+    assert "\n'=A1\n" in (tmp_path / "groups.tsv").read_text()
+    assert read_table(tmp_path / "groups.tsv")["name"].tolist() == ["-1", "=A1", "'quoted'"]

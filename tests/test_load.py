@@ -139,3 +139,9 @@ def test_the_docstring_explains_every_key():
         "source",
         *(each.name for each in fields(ReadSettings)),
     }
+
+
+def test_a_check_that_matches_no_file_is_named(tmp_path):
+    np.save(tmp_path / "points.npy", np.eye(4, 3))
+    data = ds.load(tmp_path / "points.npy", verify={"pionts.npy": {"sha256": "0" * 64}})
+    assert "'pionts.npy', which matches no file" in data.notes[-1]

@@ -30,7 +30,7 @@ properties:
     items: {enum: [spread, transport]}
     default: []
   run:
-    description: The data sets to measure besides. By default, all that are not `on_demand`.
+    description: The data sets to measure, besides those of `papers`. By default, all that are not `on_demand`.
     type: array
     items: {type: string}
   calibration_clouds:
@@ -48,8 +48,8 @@ properties:
       properties:
         source:
           description: >-
-            A file, a folder of images or a URL, or a list of them to be stacked. `{00..09}` counts, and `${NAME}`
-            in a URL is the environment variable NAME.
+            A file, a folder of images or a URL, or a list of them to be stacked. `{00..09}` in a name stands for ten
+            numbered files, and `${NAME}` in a URL is the environment variable NAME.
           type: [string, array]
           items: {type: string, minLength: 1}
           minItems: 1

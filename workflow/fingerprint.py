@@ -15,6 +15,7 @@ PLOTS = PACKAGE / "plots"
 METHOD_TABLE = PACKAGE / "measure" / "methods.py"
 
 
+@cache
 def _file_of(module: str) -> Path:
     return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
 

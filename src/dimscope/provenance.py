@@ -24,7 +24,7 @@ class Provenance:
     # Reading or simulating
     sources: list[Source] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
-    settings: dict[str, Any] = field(default_factory=dict)  # as the user gave them, to be shown and never read
+    settings: dict[str, Any] = field(default_factory=dict)  # as the user gave them
     seed: int | None = None
     rows_read: int | None = None
     dropped_rows: dict[str, int] = field(default_factory=dict)  # reason: count

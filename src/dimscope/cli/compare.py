@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
     from dimscope.io.groups import named_files
-    from dimscope.io.loading import load_arrays
+    from dimscope.io.loading import load_arrays, locations_of
     from dimscope.measure.groups import split
 
     files = options.files
@@ -52,6 +52,7 @@ def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
         data = load_file(files, options)
         with naming(files[0]):
             return split(data, options.window)
+    files = [file for source in files for file in locations_of(source)]
     if len(files) == 1 and not is_url(files[0]):
         return load_arrays(Path(files[0]), **reading_keys(options))
     return {name: load_file(files[place], options) for name, place in named_files(list(map(shown, files))).items()}

@@ -1,4 +1,4 @@
-"""Global and local samples (Dunne, Section 4.1), as sorted row numbers."""
+"""Global and local samples (Dunne, Section 4.1) and shards, as sorted row numbers."""
 
 import numpy as np
 
@@ -14,3 +14,8 @@ def local_sample(space: MetricSpace, size: int, rng: np.random.Generator) -> np.
     distances = space.block(rng.integers(space.n, size=1))[0]
     tie_breakers = rng.random(space.n)
     return np.sort(np.lexsort((tie_breakers, distances))[:size])
+
+
+def share_of(rows: np.ndarray, shard: int, shards: int) -> np.ndarray:
+    """The rows of one shard. Shards count from 1."""
+    return rows[len(rows) * (shard - 1) // shards : len(rows) * shard // shards]

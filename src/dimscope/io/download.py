@@ -1,7 +1,6 @@
 """Fetch a file so that it appears under its name only when whole and verified."""
 
 import gzip
-import hashlib
 import re
 import shutil
 from contextlib import suppress
@@ -17,7 +16,7 @@ from dimscope.io.downloaded import Downloaded
 from dimscope.io.formats import MOST_ARRAY_BYTES, MOST_CONTAINER_BYTES
 from dimscope.io.signatures import DAMAGE, GZIP_START
 from dimscope.io.sources import public_address, url_parts, with_variables
-from dimscope.io.verify import Checks, gzip_bytes, verify
+from dimscope.io.verify import Checks, file_digest, gzip_bytes, verify
 from dimscope.parallel import progress
 
 ATTEMPTS = 3
@@ -140,11 +139,6 @@ def download(url: str, folder: Path, checks: Checks, offline: bool = False) -> P
     return target
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def download_all(urls: list[str], folder: Path, checks: Checks, offline: bool, afresh: bool) -> Downloaded:
     """With `afresh` every copy expires first, so a run that fails halfway leaves the rest to the next."""
     folders = [folder / str(place) for place in range(len(urls))]
@@ -155,5 +149,5 @@ def download_all(urls: list[str], folder: Path, checks: Checks, offline: bool, a
     return Downloaded(
         files=[str(file) for file in files],
         urls=[public_address(url) for url in urls],
-        sha256=[_sha256(file) for file in files],
+        sha256=[file_digest(file).hex() for file in files],
     )

@@ -31,7 +31,7 @@ def _read_element(path: Path, key: str) -> Any:
 
 
 def _old_layout_reader(path: Path) -> Reader:
-    """Before version 0.7, AnnData scattered a table over the file, and its library reads such a file only whole."""
+    """A file from before version 0.8 may scatter a table over its parts, so the library has to read it whole."""
 
     @cache
     def whole() -> anndata.AnnData:

@@ -23,7 +23,7 @@ from dimscope.io.settings import ReadSettings
 from dimscope.io.signatures import DAMAGE
 from dimscope.io.sources import is_url, locate, public_address
 from dimscope.io.sparse_cleaning import clean_sparse
-from dimscope.io.verify import folder_digest, verify
+from dimscope.io.verify import folder_digest, unchecked, verify
 from dimscope.provenance import Source
 from dimscope.schema import schema_of, validated
 
@@ -62,7 +62,9 @@ def _read_together(files: list[Path], settings: ReadSettings) -> Dataset:
             part = _read_one(file, settings)
         if isinstance(part, Dataset):
             if len(files) > 1:
-                raise InputError(f"{file}: `several files` does not apply to {format_of(file, settings.format).what}")
+                raise InputError(
+                    f"{file}: {format_of(file, settings.format).what} cannot be stacked from several files"
+                )
             return part
         if parts and not part.has_columns_of(parts[0]):
             raise InputError(f"{file} does not have the same columns as {files[0]}")
@@ -75,7 +77,8 @@ def _read_together(files: list[Path], settings: ReadSettings) -> Dataset:
 def read(files: list[Path], settings: ReadSettings) -> Dataset:
     """Verify the files, read them and stack their rows."""
     sources = [_verified(file, settings) for file in files]
-    return noting(described(_read_together(files, settings)), sources=sources)
+    notes = unchecked([file.name for file in files if file.is_file()], settings.verify or {})
+    return noting(described(_read_together(files, settings)), *notes, sources=sources)
 
 
 def read_arrays(file: Path, settings: ReadSettings) -> dict[Name, Dataset]:
@@ -89,7 +92,9 @@ def read_arrays(file: Path, settings: ReadSettings) -> dict[Name, Dataset]:
             data = _read_together([file], replace(settings, member=str(name)))
         except InputError as error:
             raise InputError(f"array {name!r} of {error}") from None
-        groups[name] = noting(described(data), sources=sources, dataset=file.name)
+        groups[name] = noting(
+            described(data), *unchecked([file.name], settings.verify or {}), sources=sources, dataset=file.name
+        )
     return groups
 
 
@@ -98,7 +103,7 @@ def load_arrays(file: Path, **keys: Any) -> dict[Name, Dataset]:
     return {name: noting(data, settings=keys) for name, data in read_arrays(file, ReadSettings(**keys)).items()}
 
 
-def _locations(source: Location | Sequence[Location]) -> list[str]:
+def locations_of(source: Location | Sequence[Location]) -> list[str]:
     """Paths or URLs. A file that exists is meant as it stands, even if its name looks like a count."""
     listed = source if isinstance(source, list | tuple) else [source]
     texts = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
@@ -139,14 +144,15 @@ def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
     Parameters
     ----------
     source : str, path or list of them
-        A file, a folder or a URL. The rows of several are stacked, and ``{00..09}`` in a name
-        counts. A URL is fetched anew on each call, and ``${NAME}`` in it is taken from the environment.
+        A file, a folder or a URL. The rows of several are stacked, and ``{00..09}`` in a name stands for ten
+        numbered files. A URL is fetched anew on each call, and ``${NAME}`` in it is taken from the environment.
     **keys
         columns : str or list
             The names of the columns to measure, or a regular expression for whole names. By default, all
             numeric columns but row numbers, clocks, and those named `id`, `label` or the like.
         missing : list
-            Codes for a missing value, besides empty cells, NA, NaN and NULL.
+            Codes for a missing value, besides empty cells, NA, N/A, NaN, NULL, None, "." and "?". If such a word is an
+            answer, list it under `answers`.
         gaps : {"fill", "drop"}
             Whether to fill in missing values from the rest of their row, or to drop the rows that have any.
             By default they are filled if they are few. A row that lacks half of its values is always dropped.
@@ -210,7 +216,7 @@ def load(source: Location | Sequence[Location], **keys: Any) -> Dataset:
     """
     keys = validated(keys, schema_of(ReadSettings))
     settings = ReadSettings(**keys)
-    locations = _locations(source)
+    locations = locations_of(source)
     if all(map(is_url, locations)):
         data = _read_urls(locations, settings)
     else:

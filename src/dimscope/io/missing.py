@@ -7,10 +7,11 @@ import numpy as np
 from dimscope.errors import InputError
 from dimscope.io.rows import Rows, is_missing
 from dimscope.io.settings import ReadSettings
+from dimscope.metrics import BOOLEAN_METRICS
 
 FEW_GAPS = 0.1  # of the cells
 # These ask whether two values are the same, which a predicted value never is.
-MATCHING_METRICS = ("dice", "hamming", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
+MATCHING_METRICS = (*BOOLEAN_METRICS, "hamming")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
 from dimscope.errors import InputError
 from dimscope.io.cells import is_blank
@@ -147,18 +146,13 @@ def _left_out(table: Table, selection: Selection) -> dict[str, str]:
     }
 
 
-def _is_opaque(kind: pa.DataType) -> bool:
-    return pa.types.is_nested(kind) or pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
-
-
 def _naming_columns(table: Table, selection: Selection) -> list[int]:
     """The columns that might name the rows, the likeliest first."""
     reasons = selection.reasons
     places = [c for c in sorted(reasons) if reasons[c] in (Reason.TEXT, Reason.IDENTIFIER, Reason.ROW_NUMBERS)]
     if 0 not in selection.measured and table.names[0].lower() in ("", "id", "name"):
         places.insert(0, 0)
-    places = [c for c in [*table.index, *places] if not _is_opaque(table.columns[c].type)]
-    return sorted(places, key=lambda c: reasons.get(c) == Reason.ROW_NUMBERS)
+    return sorted([*table.index, *places], key=lambda c: reasons.get(c) == Reason.ROW_NUMBERS)
 
 
 def _can_name_rows(texts: np.ndarray) -> bool:

@@ -55,7 +55,8 @@ class ReadSettings:
         type=["string", "integer"],
     )
     missing: list[float | str] | None = setting(
-        "Codes for a missing value, besides empty cells, NA, NaN and NULL.",
+        "Codes for a missing value, besides empty cells, `NA`, `N/A`, `NaN`, `NULL`, `None`, `.` and `?`. "
+        "If such a word is an answer, list it under `answers`.",
         type="array",
         items={"type": ["number", "string"]},
     )

@@ -1,15 +1,16 @@
 """What the workflow's steps hand to each other on disk: data sets and tables. Nothing is pickled."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dimscope.dataset import Dataset, is_sparse
 from dimscope.io.records import read_record, write_record
-from dimscope.io.text import as_text
+from dimscope.io.text import as_given, as_text
 from dimscope.provenance import Provenance
 
 if TYPE_CHECKING:
@@ -56,13 +57,17 @@ def read_dataset(folder: Path) -> Dataset:
     return Dataset(provenance=record.provenance, **arrays)
 
 
+def _with_texts(table: "pd.DataFrame", change: Callable[[Any], Any]) -> "pd.DataFrame":
+    return table.assign(**{name: table[name].map(change) for name in table if table[name].dtype.kind == "O"})
+
+
 def write_table(table: "pd.DataFrame", path: Path) -> None:
-    texts = {name: table[name].map(as_text) for name in table if table[name].dtype.kind == "O"}
-    table.assign(**texts).to_csv(path, sep="\t", index=False, float_format="%.10g")
+    _with_texts(table, as_text).to_csv(path, sep="\t", index=False, float_format="%.10g")
 
 
 def read_table(path: Path) -> "pd.DataFrame":
     import pandas as pd
 
     texts = dict.fromkeys(("dataset", "row", "name"), str)
-    return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""], dtype=texts)
+    table = pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""], dtype=texts)
+    return _with_texts(table, as_given)

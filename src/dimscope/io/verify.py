@@ -35,6 +35,12 @@ def _expected(name: str, checks: Checks) -> Expected:
     return expected
 
 
+def unchecked(names: list[str], checks: Checks) -> list[str]:
+    """A note for each pattern that matches none of the files."""
+    idle = [pattern for pattern in checks if not any(fnmatchcase(name, pattern) for name in names)]
+    return [f"`verify` names {pattern!r}, which matches no file, so that check was not made." for pattern in idle]
+
+
 @contextmanager
 def _reporting_damage(name: str) -> Iterator[None]:
     try:
@@ -88,7 +94,7 @@ def _unpacked_bytes(path: Path, name: str, limit: int) -> int:
         return _zip_bytes(path) if is_zip(path) else path.stat().st_size
 
 
-def _digest(path: Path) -> bytes:
+def file_digest(path: Path) -> bytes:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").digest()
 
@@ -99,7 +105,7 @@ def verify(path: Path, name: str, checks: Checks, most_bytes: int) -> str:
     _refuse_what_is_no_data(path, name)
 
     expected = _expected(name, checks)
-    digest = _digest(path).hex()
+    digest = file_digest(path).hex()
     if expected.sha256 is not None:
         if digest != expected.sha256.lower():
             raise InputError(f"{name} has SHA-256 {digest}, not the expected {expected.sha256}")
@@ -114,5 +120,5 @@ def folder_digest(folder: Path) -> str:
     """The SHA-256 of the names and contents of all the files below."""
     digest = hashlib.sha256()
     for file in filter(Path.is_file, files_below(folder)):
-        digest.update(bytes(file.relative_to(folder)) + _digest(file))
+        digest.update(bytes(file.relative_to(folder)) + file_digest(file))
     return digest.hexdigest()

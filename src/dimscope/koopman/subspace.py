@@ -24,9 +24,6 @@ class Subspace:
     def jacobians(self, rows: np.ndarray) -> np.ndarray:
         return np.tile(self.axes, (len(rows), 1, 1))
 
-    def leading(self, count: int) -> "Subspace":
-        return Subspace(self.mean, self.axes[:count])
-
 
 def principal_subspace(rows: np.ndarray, most: int, least: int = 1) -> Subspace:
     """Up to `most` principal axes. Those past the first `least` are left out if the rows do not vary along them."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from numbers import Integral
 from typing import Any
 
@@ -24,7 +25,7 @@ class Plan:
     size: int  # the number of rows at which every group is measured
     names: list[Name]  # of the groups that are compared
     notes: list[str]
-    origin: Provenance  # of the first group, with the sources of all
+    origin: Provenance
 
 
 def _refuse_too_many(count: int) -> None:
@@ -73,14 +74,32 @@ def split(data: Dataset, window: int | None) -> dict[Name, Dataset]:
     return by_label(data, data.groups) if data.groups is not None else by_window(data, window or 0)
 
 
-def _origin(groups: list[Dataset]) -> Provenance:
-    """What holds for all the groups. A note on one of them alone is not kept."""
-    first = groups[0].provenance
-    sources = dict.fromkeys(source for data in groups for source in data.provenance.sources)
-    notes = [note for note in first.notes if all(note in data.notes for data in groups)]
-    dataset = first.dataset if all(data.provenance.dataset == first.dataset for data in groups) else ""
-    kind = "stand-in" if any(data.provenance.data == "stand-in" for data in groups) else first.data
-    return replace(first, dataset=dataset, data=kind, sources=list(sources), notes=notes)
+def _notes(groups: Mapping[Name, Dataset]) -> list[str]:
+    """Those that all groups share, and then each group's own, but for the first, which says what it holds."""
+    first, *others = groups.values()
+    shared = [note for note in first.notes if all(note in data.notes for data in others)]
+    return shared + [
+        f"{name}: {note}" for name, data in groups.items() for note in data.notes[1:] if note not in shared
+    ]
+
+
+def _origin(groups: Mapping[Name, Dataset]) -> Provenance:
+    """What holds for all the groups, with the sources of each."""
+    origins = [data.provenance for data in groups.values()]
+    first = vars(origins[0])
+    shared = {key: value for key, value in first.items() if all(vars(each)[key] == value for each in origins)}
+    shared.setdefault("settings", {str(name): data.provenance.settings for name, data in groups.items()})
+    if "rows_read" not in shared:
+        shared.pop("dropped_rows", None)  # which are told as a part of those
+    addresses = {source: url for each in origins for source, url in zip_longest(each.sources, each.urls)}
+    return replace(
+        Provenance(**shared),
+        data="stand-in" if any(each.data == "stand-in" for each in origins) else origins[0].data,
+        metric=origins[0].metric,
+        sources=list(addresses),
+        urls=[url or source.file for source, url in addresses.items()] if any(addresses.values()) else [],
+        notes=_notes(groups),
+    )
 
 
 def plan(groups: Mapping[Name, Dataset], size: int | None) -> Plan:
@@ -95,4 +114,4 @@ def plan(groups: Mapping[Name, Dataset], size: int | None) -> Plan:
     if not names or len(counts) < 2:
         raise InputError(" ".join([f"a comparison needs two groups of at least {fewest:,} rows.", *notes]))
     size = min(size or min(counts[name] for name in names), SAMPLE_SIZE)
-    return Plan(size, names, notes, _origin(list(groups.values())))
+    return Plan(size, names, notes, _origin(groups))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
+from dimscope.defaults import SAMPLE_SIZE
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -61,7 +63,7 @@ METHODS = {
         table="pointwise/{dataset}/{sample}-{variant}.tsv",
         view="figures/datasets/{dataset}/{sample}-{variant}-pointwise.tsv",
         settings=("seed",),
-        cost=Cost(copies=4, row_bytes=500, passes=2, partners=20_000),
+        cost=Cost(copies=4, row_bytes=500, passes=2, partners=SAMPLE_SIZE),
     ),
     "spread": Method(
         module="dimscope.measure.spread",

@@ -5,17 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from dimscope.dataset import Dataset
+from dimscope.geometry.samples import share_of
 from dimscope.geometry.spaces import as_space
 from dimscope.measure.measurement import Outcome
 from dimscope.measure.spread import SpreadMeasurement, from_sums
 from dimscope.spread.profile import as_weights
 from dimscope.spread.rules import RowRules, row_rules
 from dimscope.spread.sums import RowSums
-
-
-def share_of(rows: np.ndarray, shard: int, shards: int) -> np.ndarray:
-    """The rows of one shard. Shards count from 1."""
-    return rows[len(rows) * (shard - 1) // shards : len(rows) * shard // shards]
 
 
 def write_shard(data: Dataset, shard: int, shards: int, path: Path) -> None:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 
-from dimscope.plots.style import BLUE, COLOURS, GREY, INK, literal, page
+from dimscope.plots.style import BLUE, COLOURS, GREY, INK, literal, page, shortened
 
 PLACES_HEIGHT, STRIP_HEIGHT, CURVES_HEIGHT, TITLE_HEIGHT = 2.9, 1.3, 1.9, 0.35  # inches
 NAMES_HEIGHT = 0.5
@@ -23,8 +23,7 @@ def _symbol(axis: int) -> str:
 
 
 def _label(text: object) -> str:
-    text = str(text)
-    return literal(text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 1]}…")
+    return literal(shortened(text, LONGEST_LABEL))
 
 
 def _titled(table: pd.DataFrame, title: str) -> str:

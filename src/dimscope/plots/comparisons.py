@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, StrMethodFormatter
 
-from dimscope.plots.style import BLUE, GREY, GUIDE, ORANGE, legend_below, literal, page
+from dimscope.plots.style import BLUE, GREY, GUIDE, ORANGE, legend_below, literal, page, shortened
 
 MOST_LABELS, LONGEST_LABEL = 40, 32
 WIDE_RANGE = 8
@@ -21,8 +21,7 @@ def _draw_intervals(axes: Axes, table: pd.DataFrame, columns: list[str], label: 
 
 
 def _label(name: object, n_points: int) -> str:
-    text = str(name) if len(str(name)) <= LONGEST_LABEL else str(name)[: LONGEST_LABEL - 1] + "…"
-    return literal(f"{text} ({n_points:,})")
+    return literal(f"{shortened(name, LONGEST_LABEL)} ({n_points:,})")
 
 
 def _compress_far_values(axes: Axes) -> None:

@@ -75,6 +75,11 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def shortened(text: object, most: int) -> str:
+    text = str(text)
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def page(title: str, height: float) -> Page:
     """An empty figure. The title is plain text."""
     figure = Page(figsize=(PAGE_WIDTH, height), layout="constrained")
