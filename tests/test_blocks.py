@@ -3,6 +3,7 @@
 import multiprocessing
 import pickle
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import dimscope as ds
 from dimscope.estimate import estimator
@@ -107,7 +108,7 @@ def test_a_later_change_to_the_data_is_harmless_or_refused(rng, monkeypatch):
     copied = ds.IntrinsicDimension(random_state=0).fit(points)
     monkeypatch.setattr(estimator, "MOST_COPIED_BYTES", 0)
     watched = ds.IntrinsicDimension(random_state=0).fit(points)
-    points[:, 3] *= 2
+    points[7, 3] *= 2
     np.testing.assert_array_equal(copied.dimension_pw_, expected)
     with pytest.raises(ds.InputError, match="changed since the fit"):
         watched.plot()
@@ -134,3 +135,12 @@ def test_many_sparse_rows_agree_with_dense_ones(rng, metric):
     counts = rng.poisson(0.4, (2300, 30)) + np.eye(30)[0]
     sparse, dense = (ds.spread_profile(each, [0.3, 3], metric) for each in (coo_array(counts), counts))
     np.testing.assert_allclose(sparse.dimension, dense.dimension, atol=1e-7)
+
+
+@threadpool_limits.wrap(2)
+def test_fits_in_the_users_own_threads_leave_blas_as_it_was(rng):
+    points, before = rng.normal(size=(3000, 5)), threadpool_info()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(ds.IntrinsicDimension.fit, [ds.IntrinsicDimension() for _ in range(2)], [points[:500], points]))
+    after = {library["filepath"]: library["num_threads"] for library in threadpool_info()}
+    assert all(after[library["filepath"]] == library["num_threads"] for library in before)

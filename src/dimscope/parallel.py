@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from filelock import FileLock
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 LOOP_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
 _unregistered: list[Callable[..., Any]] = []
-_threads_held_back: ContextVar[int | None] = ContextVar("threads_held_back", default=None)
+_is_task = ContextVar("is_task", default=False)
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -75,19 +75,30 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _allowed_threads() -> int:
-    return _threads_held_back.get() or min((library["num_threads"] for library in _blas().info()), default=1)
+class _SerialBlas:
+    """Holds NumPy's BLAS to one thread, while `map_threads` keeps them all. The last user to leave lets go."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._n_users = 0
+
+    def __enter__(self) -> int:
+        """Returns the number of threads that BLAS had."""
+        with self._lock:
+            if not self._n_users:
+                self._threads = min((library["num_threads"] for library in _blas().info()), default=1)
+                self._limit = _blas().limit(limits=1)
+            self._n_users += 1
+            return self._threads
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._n_users -= 1
+            if not self._n_users:
+                self._limit.restore_original_limits()
 
 
-@contextmanager
-def serial_blas() -> Iterator[None]:
-    """Hold NumPy's BLAS to one thread. `map_threads` keeps them all."""
-    token = _threads_held_back.set(_allowed_threads())
-    try:
-        with _blas().limit(limits=1):
-            yield
-    finally:
-        _threads_held_back.reset(token)
+serial_blas = _SerialBlas()
 
 
 @cache
@@ -102,7 +113,7 @@ def _keep_freed_memory() -> None:
 @cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """A forked process inherits no threads, so it needs a pool of its own. A task hands out no further tasks."""
-    return ThreadPoolExecutor(threads, initializer=_threads_held_back.set, initargs=(1,))
+    return ThreadPoolExecutor(threads, initializer=_is_task.set, initargs=(True,))
 
 
 def stream_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
@@ -111,12 +122,12 @@ def stream_threads(work: Callable[[Item], Result], items: Sequence[Item], label:
     So OMP_NUM_THREADS, which Snakemake sets from a rule's threads, is the one limit on both.
     """
     _keep_freed_memory()
-    threads = _allowed_threads()
-    if threads == 1 or len(items) <= 1:
-        yield from map(work, progress(items, label))
+    if len(items) <= 1 or _is_task.get():
+        yield from map(work, items)
         return
-    with _blas().limit(limits=1):
-        yield from progress(_pool(threads, os.getpid()).map(work, items), label, total=len(items))
+    with serial_blas as threads:
+        results = map(work, items) if threads == 1 else _pool(threads, os.getpid()).map(work, items)
+        yield from progress(results, label, total=len(items))
 
 
 def map_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:

@@ -21,7 +21,7 @@ def quote_status_command():
 
 def lift_local_rate_limit():
     """Snakemake's default limit protects a cluster's scheduler. On one machine it only adds a second to each run."""
-    limiter = workflow.scheduler.job_rate_limiter
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
     if workflow.local_exec and limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None
 

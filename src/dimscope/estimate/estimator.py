@@ -27,13 +27,14 @@ if TYPE_CHECKING:
 
 COMPUTED_ON_DEMAND = ("_pointwise", "_steps")
 MOST_COPIED_BYTES = 200_000_000
-CHECKED_ROWS = 100
 
 
-def _checksum(data: Dataset) -> int:
-    """Of rows from all over the data."""
-    rows = data.values[:: 1 + data.values.shape[0] // CHECKED_ROWS]
-    return zlib.crc32(np.asarray(rows.data if is_sparse(rows) else rows).tobytes())
+def _checksum(values: Any) -> int:
+    array = values.data if is_sparse(values) else values
+    checksum = 0
+    for batch in np.array_split(array, 1 + array.nbytes // 2**22):
+        checksum = zlib.crc32(batch.tobytes(), checksum)
+    return checksum
 
 
 class IntrinsicDimension(ShowsFit, BaseEstimator):
@@ -86,6 +87,8 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
     True
     """
 
+    _checksum: int | None
+
     def __init__(self, metric: str = METRIC, random_state: Any = None) -> None:
         self.metric = metric
         self.random_state = random_state
@@ -116,12 +119,15 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         if metric == "precomputed":
             return as_dataset(X, metric)
         # A copy of the points keeps what is computed on demand true. Larger ones are watched instead.
-        is_small = values.size * values.dtype.itemsize <= MOST_COPIED_BYTES
-        return as_dataset(values.copy() if is_small else values, metric)
+        if values.size * values.dtype.itemsize <= MOST_COPIED_BYTES:
+            return as_dataset(values.copy(), metric)
+        data = as_dataset(values, metric)
+        self._checksum = _checksum(data.values)
+        return data
 
     def _check_unchanged(self) -> None:
         check_is_fitted(self)
-        if _checksum(self._data) != self._checksum:
+        if self._checksum is not None and _checksum(self._data.values) != self._checksum:
             raise InputError("X has been changed since the fit, and was too large to copy; fit again")
 
     def fit(self, X: Any, y: None = None) -> "IntrinsicDimension":
@@ -149,8 +155,8 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         >>> round(ds.IntrinsicDimension(random_state=0).fit(circle).dimension_)
         1
         """
+        self._checksum = None
         self._data = self._as_dataset(X)
-        self._checksum = _checksum(self._data)
         self._found = found = with_parts(estimate(self._data, as_seed(self.random_state)))
         self.dimension_ = found.dimension
         self.interval_ = found.interval

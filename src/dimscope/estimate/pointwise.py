@@ -74,8 +74,9 @@ def pointwise(data: Dataset, found: Estimate) -> Pointwise:
     """For every row of the data, of which `found` may have seen a sample."""
     whole = found.pool if len(data) == found.pool.space.n else Pool(as_space(data).unsquared(), found.pool.seed)
     dimensions, parts = np.zeros(len(data)), np.zeros(len(data), int)
+    # A pool makes one batch, and its estimate has found its clumps unless it was thinned first.
+    is_known = whole is found.pool and found.evidence.track.stride == 1
     for rows in np.array_split(whole.order, -(-len(data) // SAMPLE_SIZE)):
-        is_known = whole is found.pool and found.evidence.track.stride == 1
         distinct = found.evidence.distinct if is_known else without_clumps(without_twins(whole.space.subset(rows)))
         batch = _of_distinct_rows(whole, found, rows[distinct.rows])
         dimensions[rows], parts[rows] = batch.dimensions[distinct.places], batch.parts[distinct.places]

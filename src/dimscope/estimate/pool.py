@@ -47,9 +47,9 @@ class Pool:
     def width(self) -> int:
         return int(self.space.most_dimensions)
 
-    def threads(self) -> AbstractContextManager[None]:
+    def threads(self) -> AbstractContextManager[object]:
         """After a small product, idle BLAS threads spin on the cores that the searches need."""
-        return nullcontext() if self.has_columns and self.width > THREADED_WIDTH else serial_blas()
+        return nullcontext() if self.has_columns and self.width > THREADED_WIDTH else serial_blas
 
     def points(self, rows: np.ndarray) -> np.ndarray:
         """In their own type."""

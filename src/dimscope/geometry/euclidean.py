@@ -7,12 +7,12 @@ import numpy as np
 
 from dimscope.geometry.base import ALL, TILE_ROWS, Columns, MetricSpace
 from dimscope.geometry.mirroring import mirrored_pass
-from dimscope.parallel import compiled
+from dimscope.parallel import compiled, in_loops
 
 # |a|^2 + |b|^2 - 2ab is good to about 1e-16 |a|^2. Pairs this far below |a|^2 are summed directly.
 CANCELLATION_LIMIT = 1e-5
 # In float32 the error stays under this share of |a|^2 + |a - b|^2, unless the products underflow.
-ROUGH_ERROR, ROUGH_UNDERFLOW = 1e-5, 2.0**-100
+ROUGH_ERROR, ROUGH_UNDERFLOW = 4e-5, 2.0**-100
 # Points are scaled to this power of two in float32, which leaves their products room at both ends.
 SINGLE_EXPONENT = 40
 LARGEST_EXACT_SINGLE = 2**24
@@ -79,41 +79,42 @@ def _fill_with_offsets(offsets: np.ndarray, frame: Frame, rows: np.ndarray, firs
             offset[c] = (row[c] - centre[c]) * frame.gain
 
 
+@in_loops
+def _squared_distance(frame: Frame, first: int, second: int) -> float:
+    total = 0.0
+    for c in range(frame.points.shape[1]):
+        total += ((np.float64(frame.points[first, c]) - np.float64(frame.points[second, c])) * frame.gain) ** 2
+    return total
+
+
 @compiled
 def _summed_directly(frame: Frame, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
     totals = np.empty(len(firsts))
     for pair in range(len(totals)):
-        first, second = frame.points[firsts[pair]], frame.points[seconds[pair]]
-        total = 0.0
-        for c in range(len(first)):
-            total += ((np.float64(first[c]) - np.float64(second[c])) * frame.gain) ** 2
-        totals[pair] = total
+        totals[pair] = _squared_distance(frame, firsts[pair], seconds[pair])
     return totals
 
 
 @compiled
 def _products_to_squares(
-    block: np.ndarray, factor: float, row_norms: np.ndarray, column_norms: np.ndarray
-) -> np.ndarray:
-    """In place. Returns the flat places of the pairs that are too close to have kept their digits."""
-    close = np.empty(0, np.int64)
-    n_close = 0
+    block: np.ndarray, factor: float, frame: Frame, norms: np.ndarray, firsts: np.ndarray, seconds: np.ndarray
+) -> None:
+    """In place. Pairs that are too close to have kept their digits are summed directly."""
+    column_norms = np.empty(len(seconds))
+    for j in range(len(seconds)):
+        column_norms[j] = norms[seconds[j]]
     for i in range(len(block)):
-        row, norm = block[i], row_norms[i]
+        row, norm = block[i], norms[firsts[i]]
         # Counting vectorises, and most rows hold no close pair.
-        limit, n_in_row = CANCELLATION_LIMIT * norm, 0
+        limit, n_close = CANCELLATION_LIMIT * norm, 0
         for j in range(len(row)):
             row[j] = norm + column_norms[j] - factor * row[j]
-            n_in_row += row[j] < limit
-        if not n_in_row:
+            n_close += row[j] < limit
+        if not n_close:
             continue
-        if n_close + n_in_row > len(close):
-            close = np.concatenate((close, np.empty(len(close) + n_in_row, np.int64)))
         for j in range(len(row)):
             if row[j] < limit:
-                close[n_close] = i * len(row) + j
-                n_close += 1
-    return close[:n_close]
+                row[j] = _squared_distance(frame, firsts[i], seconds[j])
 
 
 class EuclideanSpace(MetricSpace):
@@ -192,10 +193,7 @@ class EuclideanSpace(MetricSpace):
         block = self._product(firsts, seconds, 0).astype(float, copy=False)
         for first_column in range(self._step, self._width, self._step):
             block += self._product(firsts, seconds, first_column)
-        close = _products_to_squares(block, 2 / self._shrinkage**2, self._norms[firsts], self._norms[seconds])
-        if len(close):
-            i, j = np.divmod(close, len(seconds))
-            block[i, j] = _summed_directly(self._frame, firsts[i], seconds[j])
+        _products_to_squares(block, 2 / self._shrinkage**2, self._frame, self._norms, firsts, seconds)
         return block
 
     def of_pairs(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
@@ -267,7 +265,7 @@ class SquaredSpace(EuclideanSpace):
 
     def __init__(self, points: np.ndarray, factor: float = 1.0) -> None:
         super().__init__(points)
-        self.unit = factor * self.unit**2
+        self.unit = factor * self.unit * self.unit
         self.rounding = 0.0
 
     def unsquared(self) -> MetricSpace:

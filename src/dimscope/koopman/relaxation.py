@@ -36,7 +36,7 @@ class Misfit:
 def repeatable() -> Iterator[None]:
     """Relaxing magnifies rounding errors into another chart, and those depend on how many threads share a sum."""
     torch_threads = torch.get_num_threads()
-    with serial_blas(), threadpool_limits(1, user_api="blas"):  # SciPy has a BLAS of its own
+    with serial_blas, threadpool_limits(1, user_api="blas"):  # SciPy has a BLAS of its own
         torch.set_num_threads(1)
         try:
             yield
