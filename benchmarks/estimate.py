@@ -23,8 +23,9 @@ def pointwise(points: np.ndarray) -> None:
     fitting = seconds(lambda: fit.fit(points), 2)
     ours = seconds(lambda: fit.dimension_pw_, 1)
     theirs = seconds(lambda: PEERS["TwoNN"].fit(points), 1)
-    task = f"Pointwise dimension, {len(points):,} x {points.shape[1]:,}, {points.dtype}"
-    row(task, fitting + ours, "TwoNN's one number", theirs, f"the fit is {fitting:.2g} s of it")
+    task = f"Pointwise dimension, {len(points):,} x {points.shape[1]:,}"
+    row(f"{task}, after the fit", ours, "TwoNN", theirs)
+    row(f"{task}, with the fit", fitting + ours, "TwoNN", theirs)
 
 
 def run() -> None:
@@ -35,9 +36,7 @@ def run() -> None:
     compare("network states", states, "TwoNN")
     compare("the same with noise", spoiling.white(rng, states, 0.2), "TwoNN")
     compare("a knot", set_aside(rng, "trefoil knot", 100_000), "TwoNN")
-    wide = shapes.network_states(rng, 10_000, 20, 4096)
-    for kind in ("float64", "float32"):
-        pointwise(wide.astype(kind))
+    pointwise(shapes.network_states(rng, 10_000, 20, 4096).astype(np.float32))
     layers = [shapes.network_states(rng, 5000, 10 + 2 * layer, 768) for layer in range(12)]
     theirs = seconds(lambda: [PEERS["TwoNN"].fit(layer) for layer in layers], 1)
     row(

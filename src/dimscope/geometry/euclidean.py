@@ -1,7 +1,7 @@
 """Euclidean distances from matrix products, with close pairs recomputed exactly."""
 
 from copy import copy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -97,9 +97,15 @@ def _summed_directly(frame: Frame, firsts: np.ndarray, seconds: np.ndarray) -> n
 
 @compiled
 def _products_to_squares(
-    block: np.ndarray, factor: float, frame: Frame, norms: np.ndarray, firsts: np.ndarray, seconds: np.ndarray
+    block: np.ndarray,
+    products: Any,
+    factor: float,
+    frame: Frame,
+    norms: np.ndarray,
+    firsts: np.ndarray,
+    seconds: np.ndarray,
 ) -> None:
-    """In place. Pairs that are too close to have kept their digits are summed directly."""
+    """From `products`, or in place if that is None. Close pairs, whose digits cancel, are summed directly."""
     column_norms = np.empty(len(seconds))
     for j in range(len(seconds)):
         column_norms[j] = norms[seconds[j]]
@@ -108,7 +114,7 @@ def _products_to_squares(
         # Counting vectorises, and most rows hold no close pair.
         limit, n_close = CANCELLATION_LIMIT * norm, 0
         for j in range(len(row)):
-            row[j] = norm + column_norms[j] - factor * row[j]
+            row[j] = norm + column_norms[j] - factor * (row[j] if products is None else products[i, j])
             n_close += row[j] < limit
         if not n_close:
             continue
@@ -190,10 +196,14 @@ class EuclideanSpace(MetricSpace):
         if self._table is not None:
             return self._table[firsts[:, None], self._members[columns]]
         seconds = firsts if columns is rows else np.ascontiguousarray(self._members[columns])
-        block = self._product(firsts, seconds, 0).astype(float, copy=False)
+        block, products = self._product(firsts, seconds, 0), None
+        if self._is_single and self._step >= self._width:  # converting as it is read spares a pass
+            block, products = np.empty(block.shape), block
+        else:
+            block = block.astype(float, copy=False)
         for first_column in range(self._step, self._width, self._step):
             block += self._product(firsts, seconds, first_column)
-        _products_to_squares(block, 2 / self._shrinkage**2, self._frame, self._norms, firsts, seconds)
+        _products_to_squares(block, products, 2 / self._shrinkage**2, self._frame, self._norms, firsts, seconds)
         return block
 
     def of_pairs(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:

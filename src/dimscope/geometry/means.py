@@ -10,7 +10,7 @@ from dimscope.parallel import compiled
 # Distances this close are a tie, so that a change of unit cannot break one.
 TIE = 1e-10
 SAMPLED_COLUMNS = 400
-CACHED_BYTES = 2**18
+CACHED_BYTES = 2**19
 
 
 class Lists(NamedTuple):
@@ -33,6 +33,16 @@ def _append(lists: Lists, tile: np.ndarray, first_column: int, limits: np.ndarra
             values[count], columns[count] = value, first_column + j
             count += np.uint64(value <= limit)
         lists.counts[i] = count
+
+
+@compiled
+def _padded(lists: Lists, length: int, fillers: np.ndarray) -> np.ndarray:
+    padded = np.empty((len(fillers), length))
+    for i in range(len(padded)):
+        row, values, count, filler = padded[i], lists.values[i], lists.counts[i], fillers[i]
+        for j in range(length):
+            row[j] = values[j] if j < count else filler
+    return padded
 
 
 @compiled
@@ -104,10 +114,9 @@ def _means_within(space: MetricSpace, points: np.ndarray, rows: np.ndarray, k: i
     lists = Lists(np.empty(shape), np.empty(shape, np.uint32), np.zeros(len(rows), int))
     for columns, tile in space.tiles(rows):
         _append(lists, tile, columns.start, limits)
-    kth_values = limits.copy()
-    for i in np.flatnonzero(lists.counts >= k):
-        kth_values[i] = np.partition(lists.values[i, : lists.counts[i]], k - 1)[k - 1]
-    tie_low, tie_high = _ties(space, kth_values)
+    candidates = _padded(lists, max(k, lists.counts.max()), limits)
+    candidates.partition(k - 1)
+    tie_low, tie_high = _ties(space, candidates[:, k - 1])
     too_tight = (lists.counts < k) | (tie_high > limits)
     if too_tight.any():
         return _means_within(space, points, rows, k, np.where(too_tight, np.inf, limits))
