@@ -7,6 +7,7 @@ import dimscope as ds
 from dimscope.geometry.spaces import as_space
 from dimscope.measure.spread import sums_to_precision
 from dimscope.spread.profile import read_sums
+from dimscope.spread.scan import scan
 
 CLOUDS = {
     "gaussian": lambda rng: rng.normal(size=(3000, 8)),
@@ -39,6 +40,7 @@ def test_any_number_of_anchors_is_taken_as_asked(n, anchors):
 
 
 def test_a_precision_is_reached_with_only_some_rows(rng):
-    profile = read_sums(sums_to_precision(as_space(rng.normal(size=(8000, 5))), None, 0.02, 0))
+    sums = sums_to_precision(as_space(rng.normal(size=(8000, 5))), None, 0.02, 0)
+    profile = read_sums(sums, scan(sums))
     assert profile.stderr.max() <= 0.02
     assert 512 < profile.n_anchors < 8000

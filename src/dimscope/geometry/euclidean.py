@@ -180,9 +180,8 @@ class EuclideanSpace(MetricSpace):
     def _offsets(self, members: np.ndarray, first_column: int) -> np.ndarray:
         shape = (len(members), min(self._step, self._width - first_column))
         offsets = np.empty(shape, np.float32 if self._is_single else float)
-        _fill_with_offsets(
-            offsets, self._frame._replace(gain=self._frame.gain * self._shrinkage), members, first_column
-        )
+        frame = self._frame._replace(gain=self._frame.gain * self._shrinkage)
+        _fill_with_offsets(offsets, frame, members, first_column)
         return offsets
 
     def _product(self, rows: np.ndarray, columns: np.ndarray, first_column: int) -> np.ndarray:
