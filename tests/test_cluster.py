@@ -20,7 +20,8 @@ from helpers import (
 )
 from scipy import sparse
 
-CONFIG = toy_config(shards=2)
+ROWS = 7000  # enough for a job to ask for threads
+CONFIG = toy_config(ROWS, shards=2)
 # Keeps the arguments and the job script of each submission.
 SPY = """#!/bin/sh
 for each; do echo "$each"; if [ -f "$each" ]; then cat "$each"; fi; done >>{kept}
@@ -36,7 +37,7 @@ pytestmark = [
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
     workflow = Workflow(tmp_path_factory.mktemp("local"))
-    workflow.run(toy_config())
+    workflow.run(toy_config(ROWS))
     return workflow
 
 
