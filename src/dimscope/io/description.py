@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from dimscope.dataset import Dataset
-from dimscope.wording import counted
 
 
 def _span(count: int, noun: str, names: list[str] | None = None) -> str:
+    counted = f"{count:,} {noun}{'' if count == 1 else 's'}"
     if not names:
-        return counted(count, noun)
-    return f"{counted(count, noun)} ({' to '.join(repr(name) for name in names[:1] + names[1:][-1:])})"
+        return counted
+    return f"{counted} ({' to '.join(repr(name) for name in names[:1] + names[1:][-1:])})"
 
 
 def _description(data: Dataset) -> str:
