@@ -31,8 +31,8 @@ def test_the_shipped_calibration_fits_the_simulations_as_they_are_now(tables):
         assert np.mean(misses < regressor.reach * prediction.error) > 0.9
         all_misses.extend(misses)
     assert np.median(all_misses) < 0.05
-    floors = tables["floor"]
-    assert np.mean((shipped.is_noise.probabilities(floors.values) > 0.5) == floors.truths) > 0.9
+    kinds = tables["kind"].of_statistics(np.isin(tables["kind"].names, shipped.kind.names))
+    assert np.mean(shipped.kind.class_probabilities(kinds.values).argmax(axis=1) == kinds.truths) > 0.9
 
 
 def test_a_regressor_learns_a_known_bias(rng):
@@ -43,7 +43,7 @@ def test_a_regressor_learns_a_known_bias(rng):
 
 
 def test_a_calibration_is_rebuilt_from_files_of_cases_and_survives_its_own(tables, tmp_path, monkeypatch):
-    for design in ("FINE", "PLAIN", "IS_NOISE", "IS_COUNT"):
+    for design in ("FINE", "PLAIN", "KIND", "IS_COUNT"):
         monkeypatch.setattr(fitting, design, replace(TINY, networks=1))
     monkeypatch.setattr(fitting, "DENOISED", replace(TINY, networks=1, folds=2))
     write_tables(tables, tmp_path / "cases.npz")
@@ -56,8 +56,8 @@ def test_a_calibration_is_rebuilt_from_files_of_cases_and_survives_its_own(table
 
 def test_a_calibration_of_another_format_or_for_other_statistics_is_refused(tmp_path):
     content = json.loads(calibration.SHIPPED.read_bytes())
-    (tmp_path / "old.json").write_text(json.dumps(content | {"format": 1}))
-    with pytest.raises(InputError, match="format 1"):
+    (tmp_path / "old.json").write_text(json.dumps(content | {"format": 2}))
+    with pytest.raises(InputError, match="format 2"):
         calibration.load(tmp_path / "old.json")
     content["fine"]["ensemble"]["names"][3] = "renamed"
     (tmp_path / "renamed.json").write_text(json.dumps(content))

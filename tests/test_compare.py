@@ -155,6 +155,7 @@ def test_the_workflow_gives_the_same_comparisons_with_a_job_for_each_large_group
     datasets = {
         "arrays": {"source": "wide.npz", "compare": {"size": 50}},
         "column": {"source": "table.csv", "by": "kind"},
+        "raw": {"source": "table.csv", "by": "kind", "noise": False},
         "sets": {"compare": {"datasets": ["one", "two"]}},
         "one": {"source": "layer1.npy", "on_demand": True, "methods": ["estimate"]},
         "two": {"source": "layer2.npy", "on_demand": True, "methods": ["estimate"]},
@@ -165,6 +166,7 @@ def test_the_workflow_gives_the_same_comparisons_with_a_job_for_each_large_group
     page = (workflow.results / "report.html").read_text(encoding="utf-8")
     assert "it holds one data set" in page
     assert "=A1" in page
+    assert "Here it did not look for noise." in page
 
     del datasets["broken"]
     workflow.run(config)
@@ -189,10 +191,53 @@ def test_the_cell_types_of_real_blood(real_data, capsys):
 
 
 def test_a_group_of_noise_alone_is_not_called_higher_than_noisy_groups_with_a_signal(rng):
-    groups = {d: 0.3 * shapes.factors(rng, 100, d, 300) + rng.normal(size=(100, 300)) for d in (1, 2)}
-    found = compare({**groups, "noise": rng.normal(size=(100, 300))})
-    assert found.table.loc["noise", "dimension"] == 0
+    sizes = np.exp(0.5 * rng.normal(size=300))
+    groups = {d: sizes * (0.3 * shapes.factors(rng, 100, d, 300) + rng.normal(size=(100, 300))) for d in (1, 2)}
+    found = compare({**groups, "noise": sizes * rng.normal(size=(100, 300))})
+    assert not found.table.loc["noise", "calibrated"]
     assert found.difference("noise", 2).low < 0 < found.difference("noise", 2).high
+
+
+def test_clean_data_keep_their_dimension_beside_noisy_groups(rng):
+    groups = {d: spoiling.white(rng, shapes.factors(rng, 400, d, 40), 0.6) for d in (2, 3)}
+    found = compare({**groups, "clean": shapes.gaussian(rng, 400, 25, 40)})
+    assert list(found.table["dimension"]) == pytest.approx([2, 3, 25], rel=0.1)
+    assert found.difference("clean", 3).low > 0
+
+
+def test_a_difference_in_noise_is_no_difference_of_dimension(rng):
+    signal = shapes.rotated(rng, rng.normal(size=(800, 8)) * 0.75 ** np.arange(8), 30)
+    noise = rng.normal(size=(400, 30))
+    found = compare({"clean": signal[:400] + 0.01 * noise, "noisy": signal[400:] + 0.3 * noise[::-1]})
+    assert not found.differences["differs"].any()
+    assert "'noisy than clean'" in found.notes[0]
+
+
+def test_a_rare_group_does_not_set_the_size_of_the_others(rng):
+    found = compare({name: DRAWS["noisy"](rng, n, d) for name, n, d in [("a", 600, 10), ("b", 700, 20), ("c", 21, 10)]})
+    assert (found.size, [group.n_measured for group in found.groups]) == (600, [600, 600, 21])
+    assert list(found.table["dimension"][:2]) == [10, 20]
+    assert "c (21)" in found.notes[0]
+
+
+def test_each_group_keeps_its_flag_and_its_parts(rng, tmp_path, capsys):
+    mixed = np.vstack([shapes.gaussian(rng, 300, 2, 10), 9 + shapes.gaussian(rng, 300, 8, 10)])
+    np.savez(tmp_path / "groups.npz", mixed=mixed, whole=shapes.gaussian(rng, 600, 4, 10))
+    groups = command(capsys, tmp_path / "groups.npz")
+    assert [group["calibrated"] for group in groups] == [False, True]
+    assert [part["dimension"] for part in groups[0]["parts"]] == pytest.approx([2, 8], rel=0.1)
+    main(["compare", str(tmp_path / "groups.npz")])
+    printed = capsys.readouterr().out
+    assert "mixed: The data fall into 2 parts" in printed
+    assert ["rough range" in line for line in printed.splitlines() if " 600 " in line][-2:] == [True, False]
+
+
+@pytest.mark.parametrize("line", ["H1975", "H2228", "HCC827"])
+def test_random_halves_of_a_cell_line_do_not_differ(real_data, rng, line):
+    stored = np.load(real_data / "real/three-cell-lines.npz")
+    cells = stored["X"][stored["line"] == line]
+    splits = [compare(cells, by=rng.permutation(len(cells)) % 2) for _ in range(4)]
+    assert sum(split.differences["differs"].item() for split in splits) <= 1
 
 
 def test_each_files_own_cleaning_and_address_are_reported(tmp_path, server, rng, capsys):

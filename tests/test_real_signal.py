@@ -67,3 +67,18 @@ def test_blood_cells_do_not_follow_the_number_of_principal_components(real_data)
 def test_the_turns_of_one_object_are_a_curve(real_data, thing):
     coil = loadmat(real_data / "known/coil20.mat")
     assert fit(coil["X"][coil["Y"].ravel() == thing]).dimension_ == pytest.approx(1, abs=0.2)
+
+
+def test_normalised_rna_mixtures_give_their_design(real_data):
+    stored = np.load(real_data / "real/rna-mixtures.npz")
+    assert 2 <= fit(np.log1p(stored["X"] / stored["total"][:, None] * 10_000)).dimension_ <= 3
+
+
+@pytest.mark.parametrize("layer", ["layer0", "layer5_tokens", "layer6"])
+def test_a_decoder_layer_follows_neither_the_seed_nor_wild_rows(real_data, rng, layer):
+    states = np.load(real_data / "real/decoder-states.npz")[layer].astype(float)
+    spoilt = states.copy()
+    spoilt[7::50] = 10 * states.std(axis=0) * rng.normal(size=spoilt[7::50].shape)
+    first, *others = fit(states), fit(states, seed=1), fit(spoilt)
+    assert first.method_ == "participation ratio"
+    assert [each.dimension_ for each in others] == pytest.approx([first.dimension_] * 2, rel=0.1)

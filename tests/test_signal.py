@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 import dimscope as ds
 from dimscope.datasets import survey
 from dimscope.datasets.suite import series, shapes, spoiling
-from dimscope.estimate.noise import fit_noise
+from dimscope.estimate.noise.fitting import fit_noise
 
 
 def fit(points, seed=0, **options):
@@ -21,7 +21,7 @@ def test_the_noise_of_each_column_is_recovered(seed, d, share, wide):
     rng = np.random.default_rng(seed)
     signal = shapes.factors(rng, 200 if wide else 1500, d, 500 if wide else 50)
     noisy = spoiling.uneven(rng, signal, share)
-    noise = fit_noise(noisy, len(noisy), rng)
+    noise = fit_noise(noisy, rng)
     ratios = noise.spectrum.variances * noise.columns.unit**2 / (noisy - signal).var(axis=0)
     assert noise.spectrum.count == d
     assert np.median(abs(np.log(ratios))) < 0.1
@@ -60,7 +60,7 @@ def test_noise_does_not_count(rng, name):
 def test_answers_and_counts_keep_their_kind_when_gaps_are_filled_with_means(rng):
     for whole in (survey.simulate(rng, 1000), rng.poisson(shapes.place_rates(rng, 800, 2, 60))):
         filled = np.where(rng.random(whole.shape) < 0.02, whole.mean(axis=0), whole)
-        plain, found = (fit(each)._found.evidence.floor.noise.columns for each in (whole, filled))
+        plain, found = (fit(each)._found.answer.evidence.floor.noise.columns for each in (whole, filled))
         assert (found.levels, found.are_counts) == (pytest.approx(plain.levels, rel=0.2), plain.are_counts)
 
 

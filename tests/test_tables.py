@@ -143,7 +143,8 @@ def test_one_column_of_decimal_commas_and_booleans(load):
 
 
 def test_two_dominant_columns_are_named(load):
-    assert "'b', 'd' hold 100.0%" in load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv()).notes[-1]
+    with pytest.raises(ds.InputError, match="columns 'b', 'd' swamp the distances"):
+        load((FRAME * [1, 1e6, 1, 1e5 * 9]).to_csv())
 
 
 @pytest.mark.parametrize(("stems", "pattern"), [("Q", r"Q\d+"), ("EN", r"(E|N)\d+")])

@@ -10,6 +10,7 @@ from snakemake.utils import update_config
 
 from dimscope import schema
 from dimscope.datasets.simulated import FAMILIES
+from dimscope.estimate.steps import STEP_NAMES
 from dimscope.io.settings import ReadSettings
 from dimscope.measure.methods import METHODS
 from dimscope.measure.settings import CompareSettings, MeasureSettings
@@ -94,7 +95,7 @@ def _check_comparison(name: str, keys: Config, comparing: CompareSettings) -> No
         raise ConfigError(f"datasets.{name}", "simulated data can be compared only by `compare.window`")
     unused = READ_KEYS | MEASURE_KEYS if comparing.datasets else MEASURE_KEYS
     for key, description in unused.items():
-        if keys.get(key) != description.get("default"):
+        if key not in STEP_NAMES and keys.get(key) != description.get("default"):
             raise ConfigError(f"datasets.{name}.{key}", "it does not apply to a comparison")
 
 

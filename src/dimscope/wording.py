@@ -20,7 +20,7 @@ def counted(count: int, thing: str) -> str:
 def rounded(value: float | None) -> str:
     if value is None or isnan(value):
         return "no answer"
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def interval_text(interval: tuple[float, float], calibrated: bool | None) -> str:
@@ -34,8 +34,10 @@ def with_interval(value: float | None, interval: tuple[float, float] | None, cal
     return f"{rounded(value)} ({interval_text(interval, calibrated)})" if interval else rounded(value)
 
 
-def signal_dimension(value: str) -> Number:
-    meaning = "The number of things that really vary. Noise, near-copies and closeness in time do not count."
+def signal_dimension(value: str, method: str | None) -> Number:
+    meaning = "The number of things that really vary. Noise, wild rows, near-copies and closeness in time do not count."
+    if method:
+        meaning += f" It was read from the {method}."
     return Number("Dimension", value, meaning)
 
 

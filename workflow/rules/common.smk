@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 
 from catalogue import Task, select
+from dimscope.estimate.steps import STEP_NAMES
 from dimscope.measure.methods import METHODS
 from dimscope.measure.settings import SAMPLES
 from dimscope.report.captions import caption_of
@@ -68,6 +69,10 @@ def setting(key):
 
 def settings_of(method):
     return lambda wildcards: {key: setting(key)(wildcards) for key in method.settings}
+
+
+def steps_of(wildcards):
+    return {name: setting(name)(wildcards) for name in STEP_NAMES}
 
 
 def changed_keys(settings):

@@ -47,6 +47,7 @@ rule measure_groups:
         runtime=fixed(60),
     params:
         seed=SEED,
+        steps=steps_of,
         code=code("measure_groups"),
     script:
         "../../scripts/measure_groups.py"
@@ -70,6 +71,7 @@ rule compare:
         runtime=fixed(10),
     params:
         seed=SEED,
+        steps=steps_of,
         code=code("compare"),
     script:
         "../../scripts/compare.py"

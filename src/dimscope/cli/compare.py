@@ -12,13 +12,16 @@ from dimscope.cli.options import (
     REPORT_SUFFIXES,
     add_report,
     add_shared,
+    add_steps,
     check_output,
     load_file,
     naming,
     reading_keys,
     shown,
+    steps_of,
 )
 from dimscope.io.sources import is_url
+from dimscope.wording import interval_text
 
 if TYPE_CHECKING:
     from dimscope.dataset import Dataset
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
     from dimscope.measure.comparison import Comparison
 
 HELP = "compare the dimension of layers, groups, files or times"
-MOST_SHOWN = 15  # differences
+MOST_SHOWN = 15  # differences, and groups with their notes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--window", type=int, metavar="ROWS", help="compare windows of this many consecutive rows")
     parser.add_argument("--size", type=int, metavar="ROWS", help="compare at this size, and leave smaller groups out")
     add_shared(parser, "the groups and their differences")
+    add_steps(parser)
     add_report(parser)
 
 
@@ -59,14 +63,19 @@ def _groups(options: argparse.Namespace) -> "dict[Name, Dataset]":
 
 
 def _print(comparison: "Comparison") -> None:
-    three_digits = "{:.3g}".format
-    print(f"Each group was measured at {comparison.size:,} rows. The intervals are 95% intervals.\n")
-    print(comparison.table.reset_index().to_string(index=False, float_format=three_digits), end="\n\n")
+    print(f"The groups were measured at {comparison.size:,} rows.\n")
+    table = comparison.table
+    table["calibrated"] = table["calibrated"].map({True: "95% interval", False: "rough range"})
+    table = table.rename(columns={"calibrated": "kind"}).reset_index()
+    print(table.to_string(index=False, float_format="{:.3g}".format), end="\n\n")
+    if len(comparison.groups) <= MOST_SHOWN:
+        print(*(f"{group.name}: {' '.join(group.notes)}\n" for group in comparison.groups if group.notes), sep="")
     pairs = comparison.differences
     clear = pairs[pairs["differs"]]
     print(f"{len(clear):,} of {len(pairs):,} pair(s) differ.")
     for pair in clear.head(MOST_SHOWN).itertuples():
-        print(f"- {pair.name} less {pair.earlier}: {pair.difference:+.3g} ({pair.low:.3g} to {pair.high:.3g})")
+        interval = interval_text((pair.low, pair.high), pair.calibrated)
+        print(f"- {pair.name} less {pair.earlier}: {pair.difference:+.3g} ({interval})")
     if len(clear) > MOST_SHOWN:
         print("- --report lists the rest.")
 
@@ -78,7 +87,7 @@ def run(options: argparse.Namespace) -> None:
     check_output("--plot", options.plot, PLOT_SUFFIXES)
     check_output("--report", options.report, REPORT_SUFFIXES)
     seed = as_count(options.seed, "--seed", 0)
-    comparison = compare_groups(_groups(options), options.size, seed)
+    comparison = compare_groups(_groups(options), options.size, seed, steps_of(options))
     if options.plot:
         comparison.plot().savefig(options.plot)
     if options.report:

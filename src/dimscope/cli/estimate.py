@@ -6,7 +6,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dimscope.cli.options import PLOT_SUFFIXES, REPORT_SUFFIXES, add_report, add_shared, check_output, load_file, naming
+from dimscope.cli.options import (
+    PLOT_SUFFIXES,
+    REPORT_SUFFIXES,
+    add_report,
+    add_shared,
+    add_steps,
+    check_output,
+    load_file,
+    naming,
+    steps_of,
+)
 
 if TYPE_CHECKING:
     from dimscope.measure.quick import Answer, QuickRun
@@ -19,8 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", help="the path or URL of a table, an array, a distance matrix or an edge list; or a folder of images"
     )
     add_shared(parser, "dimension against scale")
+    add_steps(parser)
     add_report(parser)
-    parser.add_argument("--rows", metavar="FILE", type=Path, help="write each row's own dimension and part (.tsv)")
+    parser.add_argument(
+        "--rows",
+        metavar="FILE",
+        type=Path,
+        help="write each row's dimension, its part, and why it was set aside (.tsv)",
+    )
 
 
 def _write_files(measured: "QuickRun", options: argparse.Namespace) -> None:
@@ -49,7 +65,7 @@ def _answer(options: argparse.Namespace) -> "Answer":
     seed = as_count(options.seed, "--seed", 0)
     data = load_file(options.file, options)
     with naming(options.file):
-        measured = quick_run(data, seed, for_figures=bool(options.plot or options.report))
+        measured = quick_run(data, seed, steps_of(options), for_figures=bool(options.plot or options.report))
     _write_files(measured, options)
     answer, description = measured.answer(), data.notes[0]
     return replace(answer, notes=[description, *(note for note in answer.notes if note != description)])

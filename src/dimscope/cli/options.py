@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dimscope.errors import InputError
+from dimscope.estimate.steps import STEP_NAMES, Steps
 from dimscope.io.settings import ReadSettings
 from dimscope.io.sources import MissingSource, is_url, public_address
 from dimscope.schema import Schema, SettingError, schema_of, types_of
@@ -44,6 +45,16 @@ def add_shared(parser: argparse.ArgumentParser, drawn: str) -> None:
     reading = parser.add_argument_group("reading the file")
     for key, schema in READING_KEYS.items():
         reading.add_argument(f"--{key.replace('_', '-')}", **_flag_options(key, schema))
+
+
+def add_steps(parser: argparse.ArgumentParser) -> None:
+    steps = parser.add_argument_group("the steps of the estimate, which are all taken by default")
+    for key, schema in schema_of(Steps)["properties"].items():
+        steps.add_argument(f"--{key}", **_flag_options(key, schema), default=True)
+
+
+def steps_of(options: argparse.Namespace) -> Steps:
+    return Steps(**{name: getattr(options, name) for name in STEP_NAMES})
 
 
 def add_report(parser: argparse.ArgumentParser) -> None:

@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 
 from dimscope.errors import InputError
-from dimscope.estimate.counting import candidate_names
 from dimscope.estimate.evidence import gather
-from dimscope.estimate.network import Ensemble, Regressor
 from dimscope.estimate.pool import Pool
+from dimscope.estimate.readings.counting import candidate_names
+from dimscope.estimate.readings.network import Ensemble, Regressor
+from dimscope.estimate.rows.kept import Sample
+from dimscope.estimate.steps import ALL_STEPS
 from dimscope.geometry.euclidean import EuclideanSpace
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED = Path(__file__).with_name("calibration.json")
 
 
@@ -24,8 +26,8 @@ class Calibration:
     fine: Regressor  # the dimension between near neighbours
     plain: Regressor  # the dimension past any faint noise
     denoised: Regressor  # the dimension of the points once their noise has been taken out
-    is_noise: Ensemble  # whether a floor under the eigenvalues is noise
-    is_count: Ensemble  # whether a number of directions above that floor is the dimension
+    kind: Ensemble  # whether the data are clean, noisy, or without one dimension
+    is_count: Ensemble  # whether a number of directions above the noise is the dimension
     seed: int
     clouds: int
     held_back_error: float
@@ -51,19 +53,20 @@ def _check_names(fitted: Calibration, path: Path) -> None:
     """Compare the stored names with those of the statistics of a small, noisy line."""
     rng = np.random.default_rng(0)
     points = 5 * rng.standard_normal((16, 1)) + rng.standard_normal((16, 8))
-    evidence = gather(Pool(EuclideanSpace(points), seed=0))
+    evidence = gather(Sample.of(Pool(EuclideanSpace(points), seed=0), np.arange(len(points))), ALL_STEPS)
     assert evidence.floor
-    view, floor = list(evidence.plain.statistics() or ()), list(evidence.floor.statistics)
+    view, floor = list(evidence.plain.statistics or ()), list(evidence.floor.statistics)
     computed = [
         (fitted.fine.ensemble, list(evidence.plain.fine or ())),
         (fitted.plain.ensemble, view),
         (fitted.denoised.ensemble, view),
-        (fitted.is_noise, floor),
+        (fitted.kind, list(evidence.of_kind())),
         (fitted.is_count, candidate_names(list(evidence.floor.steps()[0]), floor)),
     ]
     for ensemble, names in computed:
-        if ensemble.names != names:
-            differing = sorted(set(ensemble.names).symmetric_difference(names))
+        # The kind rests on a choice among its statistics.
+        if ensemble.names != [name for name in names if ensemble is not fitted.kind or name in ensemble.names]:
+            differing = sorted(set(ensemble.names).difference(names))
             raise InputError(f"{path} was made for other statistics ({', '.join(differing[:5])}); rebuild it")
 
 
@@ -76,7 +79,7 @@ def load(path: Path = SHIPPED) -> Calibration:
         fine=_regressor(content["fine"]),
         plain=_regressor(content["plain"]),
         denoised=_regressor(content["denoised"]),
-        is_noise=_ensemble(content["is_noise"]),
+        kind=_ensemble(content["kind"]),
         is_count=_ensemble(content["is_count"]),
         seed=content["seed"],
         clouds=content["clouds"],

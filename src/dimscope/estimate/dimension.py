@@ -1,145 +1,87 @@
-"""The dimension of the signal in a data set: the readings of its evidence, and the choice between them."""
+"""The estimate of a data set: set rows aside, fit the noise, read the dimension, and check it on halves."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dimscope.dataset import Dataset
+from dimscope.defaults import SAMPLE_SIZE
 from dimscope.estimate import calibration
-from dimscope.estimate.calibration import Calibration
-from dimscope.estimate.counting import Count, count_directions
-from dimscope.estimate.evidence import Evidence, Floor, View, gather
-from dimscope.estimate.pool import Pool, draw_pool
-from dimscope.estimate.readings import Reading, read
-from dimscope.estimate.statistics import Statistics, describe
-from dimscope.estimate.walks import steps_of_walk
-from dimscope.geometry.spaces import is_squared
+from dimscope.estimate.answer import Answer, Kind, read
+from dimscope.estimate.limits import checked_on_halves, within_limits
+from dimscope.estimate.parts import Part, find_parts
+from dimscope.estimate.pool import draw_pool
+from dimscope.estimate.readings.direct import levina_bickel
+from dimscope.estimate.readings.reading import Reading, read_neighbourhoods
+from dimscope.estimate.readings.statistics import describe
+from dimscope.estimate.rows.copies import FEWEST_ROWS
+from dimscope.estimate.rows.kept import Kept, keep
+from dimscope.estimate.steps import ALL_STEPS, Steps
 
-# A second reading is fair if its probability is at least this.
-FAIR = 0.15
-SQUARED = (
-    "The distances break the triangle inequality, as squared ones such as cosine distances do. Squaring halves "
-    "the dimension; if they are squared, pass their square roots"
-)
-SHORT_WALK = "The recording is too short to show whether the space that it moves in is curved"
-# A curve is read as no more than this, unless it is rough.
-CURVE_ERROR = 1.15
-ROUGH_CURVE = "The path turns sharply from one row to the next"
-
-
-@dataclass(frozen=True)
-class Signal:
-    """One account of the data."""
-
-    reading: Reading
-    view: View
-    statistics: Statistics | None  # of the view
-    count: Count | None = None  # where the dimension was counted
-    is_walk: bool = False  # whether the view holds the steps between the rows
-
-    @property
-    def flat_count(self) -> int | None:
-        """The count, if the signal lies along that many leading directions and does not curve through more."""
-        return self.count.best if self.count and self.count.is_flat else None
-
-
-@dataclass(frozen=True)
-class Part:
-    dimension: float
-    interval: tuple[float, float]
-    share: float  # of the rows
-    rows: np.ndarray  # some of them, by their place in the pool
+LOOKS = 4
+PARTS = "No one dimension holds for all the rows."
 
 
 @dataclass(frozen=True)
 class Estimate:
-    dimension: float
-    interval: tuple[float, float]
-    doubt: str | None  # why the interval cannot be trusted
+    data: Dataset
+    pool_rows: np.ndarray  # the places of the pool's rows in the data
+    steps: Steps
+    kept: Kept
+    answer: Answer
+    reading: Reading  # the answer's, with its interval widened by all that casts doubt on it
+    halves: list[float]  # the answers of two halves of the rows; none if they are too few
+    parts: list[Part]  # of different dimension, the lowest first
     fine_dimension: float
-    signal: Signal
-    rivals: list[Signal]  # other fair accounts, which the interval spans
-    evidence: Evidence
-    pool: Pool
-    parts: list[Part] = field(default_factory=list)  # of different dimension, the lowest first
+
+    @property
+    def dimension(self) -> float:
+        return float(self.reading.dimension)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.reading.interval
 
     @property
     def calibrated(self) -> bool:
-        return self.doubt is None
+        return not self.reading.doubts
 
     @property
     def noise_share(self) -> float:
-        return self.signal.view.noise.share if self.signal.view.noise else 0.0
+        noise = self.answer.account.view.noise
+        return noise.share if noise else 0.0
 
 
-def _denoised_signal(floor: Floor, fitted: Calibration) -> Signal:
-    view = floor.denoised()
-    statistics = view.statistics()
-    count = count_directions(floor, statistics, fitted.denoised, fitted.is_count) if statistics else None
-    reading = count.reading() if count else read(view.space, statistics, fitted.denoised)
-    return Signal(reading, view, statistics, count)
+def read_halves(kept: Kept, steps: Steps, split: int) -> list[float]:
+    if len(kept.sample.rows) < FEWEST_ROWS:
+        return []
+    return [read(half, steps).reading.dimension for half in kept.sample.halves(split)]
 
 
-def _plain_signal(view: View, fitted: Calibration) -> Signal:
-    statistics = view.statistics()
-    return Signal(read(view.space, statistics, fitted.plain), view, statistics)
+def _fine_dimension(kept: Kept, answer: Answer) -> float:
+    account, plain = answer.account, answer.evidence.plain
+    if account.kind == Kind.ENDLESS:
+        return levina_bickel(plain.space)
+    statistics = plain.fine if kept.as_given is plain.space else describe(kept.as_given)
+    fine = read_neighbourhoods(kept.as_given, [statistics], calibration.load().fine).dimension
+    is_untouched = account.view.space is kept.as_given
+    if is_untouched and answer.reading.admits(fine):
+        return answer.reading.dimension  # two readings of one thing would only confuse
+    return min(fine, kept.pool.space.most_dimensions)
 
 
-def _accounts(evidence: Evidence, fitted: Calibration) -> list[Signal]:
-    """The fair accounts of the data, the best first."""
-    floor, plain = evidence.floor, evidence.plain
-    is_noise = fitted.is_noise.probabilities(fitted.is_noise.values_of([floor.statistics]))[0] if floor else 0.0
-    accounts = []
-    if floor and is_noise >= FAIR:
-        accounts.append(_denoised_signal(floor, fitted))
-    if 1 - is_noise >= FAIR:
-        accounts.append(_plain_signal(plain, fitted))
-    return accounts if is_noise > 0.5 else accounts[::-1]
-
-
-def _along_the_track(signal: Signal, pool: Pool, evidence: Evidence, fitted: Calibration) -> Signal:
-    """Rows in order may say more than their neighbourhoods do."""
-    reading = signal.reading
-    if steps := steps_of_walk(pool, evidence):
-        walk = replace(_plain_signal(steps, fitted), is_walk=True)
-        # The steps of a walk on a curved surface span up to twice its dimension.
-        if evidence.track.stride == 1:
-            return replace(walk, reading=replace(walk.reading, low=walk.reading.low / 2, doubt=SHORT_WALK))
-        if reading.admits(walk.reading.dimension):
-            return replace(walk, reading=walk.reading.spanning(reading))
-    elif evidence.track.is_curve and reading.dimension > CURVE_ERROR:
-        return replace(signal, reading=Reading(1.0, 1.0, reading.high, ROUGH_CURVE), count=None)
-    return signal
-
-
-def _fine_dimension(pool: Pool, evidence: Evidence, fitted: Calibration) -> float:
-    space = evidence.as_given
-    statistics = evidence.plain.fine if space is evidence.plain.space else describe(space)
-    return read(space, statistics, fitted.fine).capped(pool.space.most_dimensions).dimension
-
-
-def estimate_pool(pool: Pool, may_be_squared: bool = False) -> Estimate:
-    fitted = calibration.load()
-    evidence = gather(pool)
-    signal, *others = _accounts(evidence, fitted)
-    rivals = [other for other in others if not signal.reading.admits(other.reading.dimension)]
-    signal = _along_the_track(signal, pool, evidence, fitted)
-    reading = signal.reading
-    for rival in rivals:
-        reading = reading.spanning(rival.reading)
-    if may_be_squared and is_squared(pool.space):
-        reading = replace(reading, high=2 * reading.high, doubt=SQUARED)
-    reading = reading.capped(pool.space.most_dimensions)
-
-    fine = _fine_dimension(pool, evidence, fitted)
-    is_untouched = signal.view is evidence.plain and evidence.plain.space.n == pool.space.n
-    if is_untouched and signal.reading.admits(fine):
-        fine = reading.dimension  # two readings of one thing would only confuse
-    interval = (float(reading.low), float(reading.high))
-    return Estimate(reading.dimension, interval, reading.doubt, fine, signal, rivals, evidence, pool)
-
-
-def estimate(data: Dataset, seed: int) -> Estimate:
-    pool = draw_pool(data, seed)
+def estimate(data: Dataset, seed: int, steps: Steps = ALL_STEPS, sample_size: int = SAMPLE_SIZE) -> Estimate:
+    """Every door comes here."""
+    pool, pool_rows = draw_pool(data, sample_size, seed)
+    if data.nodes is not None:  # the nodes of a graph have no order, and a far one is no fault
+        steps = replace(steps, time=False, outliers=False)
     with pool.threads():
-        return estimate_pool(pool, may_be_squared=data.metric == "precomputed")
+        kept = keep(pool, steps)
+        answer = read(kept.sample, steps, LOOKS)
+        halves = read_halves(kept, steps, split=0)
+        parts = [] if kept.is_walk else find_parts(answer, steps)
+        fine_dimension = _fine_dimension(kept, answer)
+        reading = within_limits(checked_on_halves(answer.reading, halves), data, kept, answer.evidence)
+    if parts:
+        reading = reading.spanning(parts[0].reading.low, parts[-1].reading.high).doubted(PARTS)
+    return Estimate(data, pool_rows, steps, kept, answer, reading, halves, parts, fine_dimension)

@@ -9,15 +9,16 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dimscope import wording
-from dimscope.checks import as_array, as_rows, as_seed
+from dimscope.checks import as_array, as_count, as_rows, as_seed
 from dimscope.dataset import Dataset, is_sparse
-from dimscope.defaults import METRIC
+from dimscope.defaults import METRIC, SAMPLE_SIZE
 from dimscope.errors import InputError
 from dimscope.estimate.dimension import estimate
-from dimscope.estimate.explanation import notes
-from dimscope.estimate.parts import with_parts
+from dimscope.estimate.explanation import notes, set_aside_table
 from dimscope.estimate.pointwise import Pointwise, map_table, pointwise
 from dimscope.estimate.scales import ScaleStep, answer_table, by_scale, scale_table
+from dimscope.estimate.steps import Steps
+from dimscope.geometry.balance import balanced
 from dimscope.geometry.spaces import as_dataset, metric_of
 from dimscope.notebook import ShowsFit, html_table
 
@@ -40,9 +41,10 @@ def _checksum(values: Any) -> int:
 class IntrinsicDimension(ShowsFit, BaseEstimator):
     """The number of things that really vary in a data set, with an interval.
 
-    Noise, near-copies, replicates and closeness in time do not count. They are set aside first. Networks
-    that were fitted to simulated clouds of known dimension then read the dimension from the shape of the
-    neighbourhoods that remain or, for a flat signal in noise, from the steps in its eigenvalues.
+    Wild rows, near-copies and closeness in time are set aside, and the noise is fitted. Networks that were
+    trained on simulated clouds then read the dimension from the neighbourhoods that remain, or from the steps in
+    the eigenvalues. Data with no one dimension, as most embeddings are, get a figure that is computed directly.
+    Last, the answer is checked on two halves of the rows.
 
     Parameters
     ----------
@@ -50,23 +52,34 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         The name of a metric of SciPy's `cdist`, or "precomputed" for a distance matrix. A `Dataset`
         brings its own.
     random_state : int, Generator, RandomState or None, default None
-        Chooses the 16,000 rows that are used where there are more, and their order. A whole number gives
+        Chooses the rows that are used where there are many, their order and their halves. A whole number gives
         the answer of the command and of the workflow at that seed.
+    outliers, copies, time, noise : bool, default True
+        False turns a step off: setting wild rows and cells aside, counting near-copies and replicates once,
+        thinning a recording, or fitting the noise.
+    standardise : bool, optional
+        Scale each column to unit variance. Unset means no, but columns that swamp the distances are then an error.
+    sample_size : int, default 16,000
+        The most rows that are used. The calibration has seen up to 16,000.
 
     Attributes
     ----------
     dimension_ : float
-        The dimension of the signal.
+        The dimension of the signal, or the figure that `method_` names where there is no one dimension.
     interval_ : (float, float)
-        Its 95% interval. Where two readings are both fair, it spans them.
+        Its 95% interval.
     calibrated_ : bool
-        False where the interval cannot be trusted, and is only a rough range.
+        False where the interval is only a rough range, as when the answer does not hold on halves of the rows.
+    method_ : str
+        How the number was read: "neighbourhoods" or "count of directions"; or, where there is no one dimension,
+        "participation ratio", "participation ratio of the signal" or "Levina-Bickel estimate"; or
+        "blend of readings" where the data lie between two kinds.
     fine_dimension_ : float
         The dimension between nearest neighbours, where noise, clumps and the order in time all count.
     noise_share_ : float
         The noise's share of the variance; 0 where none can be told from the signal.
     notes_ : list of str
-        Sentences that say what was set aside, and name any other fair reading.
+        Sentences that say what was set aside, and why an answer is rough.
 
     References
     ----------
@@ -89,9 +102,26 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
 
     _checksum: int | None
 
-    def __init__(self, metric: str = METRIC, random_state: Any = None) -> None:
+    def __init__(
+        self,
+        metric: str = METRIC,
+        random_state: Any = None,
+        *,
+        outliers: bool = True,
+        copies: bool = True,
+        time: bool = True,
+        noise: bool = True,
+        standardise: bool | None = None,
+        sample_size: int = SAMPLE_SIZE,
+    ) -> None:
         self.metric = metric
         self.random_state = random_state
+        self.outliers = outliers
+        self.copies = copies
+        self.time = time
+        self.noise = noise
+        self.standardise = standardise
+        self.sample_size = sample_size
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -101,7 +131,9 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
 
     def _fit_as_html(self) -> str:
         numbers = [
-            wording.signal_dimension(wording.with_interval(self.dimension_, self.interval_, self.calibrated_)),
+            wording.signal_dimension(
+                wording.with_interval(self.dimension_, self.interval_, self.calibrated_), self.method_
+            ),
             wording.fine_dimension(self.fine_dimension_),
             wording.noise_share(self.noise_share_),
         ]
@@ -155,23 +187,37 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         >>> round(ds.IntrinsicDimension(random_state=0).fit(circle).dimension_)
         1
         """
+        steps = Steps(self.outliers, self.copies, self.time, self.noise)
+        sample_size = as_count(self.sample_size, "sample_size", 1)
         self._checksum = None
         self._data = self._as_dataset(X)
-        self._found = found = with_parts(estimate(self._data, as_seed(self.random_state)))
+        data = balanced(self._data, X, self.standardise)
+        self._found = found = estimate(data, as_seed(self.random_state), steps, sample_size)
         self.dimension_ = found.dimension
         self.interval_ = found.interval
         self.calibrated_ = found.calibrated
+        self.method_ = str(found.reading.method)
         self.fine_dimension_ = found.fine_dimension
         self.noise_share_ = found.noise_share
-        self.notes_ = notes(found)
+        self.notes_ = [*data.notes[len(self._data.notes) :], *notes(found)]
         for name in COMPUTED_ON_DEMAND:
             self.__dict__.pop(name, None)
         return self
 
+    @property
+    def set_aside_(self) -> "pd.DataFrame":
+        """Each row that did not count, by its position from 0, with its `name` and the `reason`.
+
+        That is "wild row", "wild cell", "copy" or "close in time". A row marked "wild cell, filled in" counted
+        without that cell. Rows that were not drawn into the sample are not listed.
+        """
+        check_is_fitted(self)
+        return set_aside_table(self._found)
+
     @cached_property
     def _pointwise(self) -> Pointwise:
         self._check_unchanged()
-        return pointwise(self._data, self._found)
+        return pointwise(self._found)
 
     @property
     def dimension_pw_(self) -> np.ndarray:
@@ -187,7 +233,7 @@ class IntrinsicDimension(ShowsFit, BaseEstimator):
         import pandas as pd
 
         check_is_fitted(self)
-        rows = [(part.dimension, *part.interval, part.share) for part in self._found.parts]
+        rows = [(part.reading.dimension, *part.reading.interval, part.share) for part in self._found.parts]
         rows = rows or [(self.dimension_, *self.interval_, 1.0)]
         return pd.DataFrame(rows, columns=["dimension", "low", "high", "share"]).rename_axis("part")
 

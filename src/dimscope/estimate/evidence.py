@@ -1,26 +1,26 @@
-"""All that the estimate reads from a data set. A fit and the calibration gather it in the same way."""
+"""All that the estimate reads from a sample. A fit and the calibration gather it in the same way."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from dimscope.estimate.clumps import without_clumps
-from dimscope.estimate.columns import without_fills
-from dimscope.estimate.dependence import POINTS, describe_dependence, summarised
-from dimscope.estimate.noise import Noise, fit_noise
-from dimscope.estimate.noise_statistics import describe_floor, describe_residuals, describe_signal, describe_steps
-from dimscope.estimate.pool import Pool
-from dimscope.estimate.statistics import FEWEST_POINTS, Statistics, describe, prefixed
-from dimscope.estimate.tracks import Track, find_track
-from dimscope.estimate.twins import Distinct, without_twins
+from dimscope.estimate.noise.columns import without_fills
+from dimscope.estimate.noise.dependence import describe_dependence, summarised
+from dimscope.estimate.noise.fitting import Noise, fit_noise
+from dimscope.estimate.noise.statistics import describe_floor, describe_residuals, describe_signal, describe_steps
+from dimscope.estimate.readings import spectrum
+from dimscope.estimate.readings.direct import capped_squares
+from dimscope.estimate.readings.statistics import FEWEST_POINTS, Statistics, describe, prefixed
+from dimscope.estimate.rows.copies import without_copies
+from dimscope.estimate.rows.kept import Sample
+from dimscope.estimate.rows.tracks import find_track
+from dimscope.estimate.steps import Steps
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace
 
 # So few points lie far enough apart to look past noise, and are still enough to show a shape.
 COARSE_POINTS = 300
-# Answers on a scale this short coincide by chance, so their copies belong in the fit of the noise.
-FEW_LEVELS = 11
 RESIDUAL_POINTS = 2000
 # The side of the largest matrix that is decomposed. With more columns than this, rows are left out of the fit.
 LARGEST_SIDE = 1024
@@ -39,14 +39,18 @@ NEIGHBOURHOOD_STATISTICS = (
 
 @dataclass(frozen=True)
 class View:
-    """Shuffled points that are independent of each other."""
+    """Shuffled points that are distinct, and independent of each other."""
 
     space: MetricSpace
-    fine: Statistics | None
     stride: int
     noise: Noise | None = None  # that has been taken out
     dependence: list[Statistics] = field(default_factory=list)  # among the directions above that noise
 
+    @cached_property
+    def fine(self) -> Statistics | None:
+        return describe(self.space)
+
+    @cached_property
     def statistics(self) -> Statistics | None:
         """Of all the points, of a few that lie farther apart, and of what was done to them."""
         if self.fine is None:
@@ -61,93 +65,112 @@ class View:
 
 
 @dataclass(frozen=True)
-class SignalInTime:
-    """Some rows without their noise, in their own order."""
+class Signal:
+    """The rows of a sample without their noise, in their own order."""
 
-    pool: Pool
+    sample: Sample
     noise: Noise
-    rows: np.ndarray
+    may_be_track: bool
 
     @cached_property
     def space(self) -> MetricSpace:
-        return EuclideanSpace(self.pool.signal(self.noise, self.rows))
+        return EuclideanSpace(self.sample.pool.signal(self.noise, np.sort(self.sample.rows)))
 
     @cached_property
-    def track(self) -> Track:
+    def stride(self) -> int:
         """Noise can hide a track that shows once it is gone."""
-        return find_track(self.space, np.random.default_rng(self.pool.seed))
+        return find_track(self.space).stride if self.may_be_track else 1
 
 
 @dataclass(frozen=True)
 class Floor:
     """A floor under the eigenvalues, which may be noise."""
 
-    noise: Noise
+    signal: Signal
+    rows: np.ndarray  # the sample's, in some order
     statistics: Statistics
     dependence: list[Statistics]
-    pool: Pool
-    rows: np.ndarray  # shuffled, and independent of each other
-    in_time: SignalInTime
 
+    @classmethod
+    def of(cls, signal: Signal, rows: np.ndarray, fine: Statistics) -> "Floor":
+        """`fine` describes the rows with their noise."""
+        pool, noise = signal.sample.pool, signal.noise
+        probed = pool.first(rows, RESIDUAL_POINTS)
+        scores = pool.mapped(noise.scores, probed, noise.spectrum.count)
+        residuals = pool.mapped(noise.residuals, probed, len(noise.columns.used), np.float32)
+        dependence = describe_dependence(scores, np.random.default_rng(pool.seed))
+        statistics = {**describe_floor(noise), **describe_residuals(noise, residuals, scores), **summarised(dependence)}
+        statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})
+        return cls(signal, rows, statistics, dependence)
+
+    @property
+    def noise(self) -> Noise:
+        return self.signal.noise
+
+    @cached_property
     def denoised(self) -> View:
-        track = self.in_time.track
+        stride = self.signal.stride
         places = np.argsort(np.argsort(self.rows))
-        space = self.in_time.space.subset(_thinned(places, track))
-        return View(space, describe(space), track.stride, self.noise, self.dependence)
-
-    def reshuffled(self, rng: np.random.Generator) -> "Floor":
-        """Its statistics rest on the first rows, so another order gives another opinion of the same noise."""
-        rows = rng.permutation(self.rows)
-        scores = self.pool.mapped(self.noise.scores, self.pool.first(rows, POINTS), self.noise.spectrum.count)
-        dependence = describe_dependence(scores, rng)
-        return replace(self, rows=rows, dependence=dependence, statistics=self.statistics | summarised(dependence))
+        space = without_copies(self.signal.space.subset(places[places % stride == 0])).space
+        return View(space, stride, self.noise, self.dependence)
 
     def steps(self) -> list[Statistics]:
         return describe_steps(self.noise, self.dependence)
 
 
+def _describe_columns(sample: Sample, rank: float) -> Statistics:
+    """`rank` is the linear rank of its first rows."""
+    points = sample.pool.points(sample.pool.first(sample.rows[sample.distinct.rows], spectrum.ROWS)).astype(float)
+    deviations = (points / np.ptp(points, axis=0).max()).std(axis=0)
+    log_deviations = np.log(deviations[deviations > 0])
+    return {
+        "count": np.log(len(log_deviations)),
+        "per_row": np.log(len(log_deviations) / len(sample.rows)),
+        "filled": rank / min(len(log_deviations), len(points) - 1),
+        "unevenness": np.log(0.1 + log_deviations.std() * np.sqrt(2 * len(points))),
+    }
+
+
 @dataclass(frozen=True)
 class Evidence:
-    track: Track
-    distinct: Distinct  # the clumps among the shuffled rows that the track's stride leaves
-    rows: np.ndarray  # of the pool, as `plain` holds them
-    plain: View
-    floor: Floor | None
-    as_given: MetricSpace  # shuffled, and with only the twins set aside
+    """Most statistics rest on the first rows, so each order of a sample gives another look at it."""
+
+    sample: Sample
+    signal: Signal | None
+    is_noise_sought: bool
+
+    @cached_property
+    def plain(self) -> View:
+        return View(self.sample.distinct.space, self.sample.stride)
+
+    @cached_property
+    def floor(self) -> Floor | None:
+        return Floor.of(self.signal, self.sample.rows, self.plain.fine) if self.signal and self.plain.fine else None
+
+    @cached_property
+    def squares(self) -> np.ndarray:
+        """The squared distances of a few rows, which show the shape of the whole cloud."""
+        return capped_squares(self.sample.pool, self.sample.rows[self.sample.distinct.rows[: spectrum.ROWS]])
+
+    def of_kind(self) -> Statistics:
+        """What tells the kinds of data apart."""
+        assert self.plain.statistics
+        found = {**self.plain.statistics, **prefixed("spectrum", spectrum.describe_spectrum(self.squares))}
+        repeats = self.sample.repeats
+        found.update(repeated_share=repeats.share, largest_group=np.log(repeats.largest_group))
+        found.update(is_noise_sought=self.is_noise_sought, has_floor=self.floor is not None)
+        if self.is_noise_sought:
+            found.update(prefixed("columns", _describe_columns(self.sample, np.exp(found["spectrum.rank"]))))
+        return found | prefixed("floor", self.floor.statistics) if self.floor else found
+
+    def reshuffled(self, rng: np.random.Generator) -> "Evidence":
+        return replace(self, sample=self.sample.among(rng.permutation(self.sample.rows)))
 
 
-def _thinned(order: np.ndarray, track: Track) -> np.ndarray:
-    return order[order % track.stride == 0]
-
-
-def _unfilled(pool: Pool, rows: np.ndarray, most: int) -> np.ndarray:
-    return without_fills(pool.points(pool.first(rows, most)))
-
-
-def _floor(pool: Pool, rows: np.ndarray, kept: np.ndarray, fine: Statistics | None) -> Floor | None:
-    """`rows` are shuffled, `kept` has one of each clump among them, and `fine` describes those."""
-    if not pool.has_columns or fine is None or len(pool.first(kept, FEWEST_POINTS)) < FEWEST_POINTS:
-        return None
-    has_few_levels = len(kept) < len(rows) and len(np.unique(_unfilled(pool, kept, 200))) <= FEW_LEVELS
-    most = LARGEST_SIDE if pool.width > LARGEST_SIDE else len(rows)
-    rng = np.random.default_rng(pool.seed)
-    noise = fit_noise(_unfilled(pool, rows if has_few_levels else kept, most), len(kept), rng)
-    if noise is None:
-        return None
-    probed = pool.first(kept, RESIDUAL_POINTS)
-    scores = pool.mapped(noise.scores, probed, noise.spectrum.count)
-    residuals = pool.mapped(noise.residuals, probed, len(noise.columns.used), np.float32)
-    dependence = describe_dependence(scores, rng)
-    statistics = {**describe_floor(noise), **describe_residuals(noise, residuals, scores), **summarised(dependence)}
-    statistics.update({name: fine[name] for name in NEIGHBOURHOOD_STATISTICS})
-    return Floor(noise, statistics, dependence, pool, kept, SignalInTime(pool, noise, np.sort(kept)))
-
-
-def gather(pool: Pool) -> Evidence:
-    track = find_track(pool.space, np.random.default_rng(pool.seed)) if pool.has_row_order else Track()
-    rows = _thinned(pool.order, track)
-    as_given = without_twins(pool.shuffled())
-    distinct = without_clumps(as_given if track.stride == 1 else without_twins(pool.space.subset(rows)))
-    plain = View(distinct.space, describe(distinct.space), track.stride)
-    kept = rows[distinct.rows]
-    return Evidence(track, distinct, kept, plain, _floor(pool, rows, kept, plain.fine), as_given.space)
+def gather(sample: Sample, steps: Steps) -> Evidence:
+    pool = sample.pool
+    if not (steps.noise and pool.has_columns) or len(pool.first(sample.rows, FEWEST_POINTS)) < FEWEST_POINTS:
+        return Evidence(sample, None, is_noise_sought=False)
+    fitted_rows = pool.first(sample.rows, LARGEST_SIDE if pool.width > LARGEST_SIDE else len(sample.rows))
+    noise = fit_noise(without_fills(pool.points(fitted_rows)), np.random.default_rng(pool.seed))
+    return Evidence(sample, Signal(sample, noise, steps.time) if noise else None, is_noise_sought=True)

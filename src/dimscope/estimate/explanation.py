@@ -1,90 +1,120 @@
 """Say what an estimate set aside, and how far it can be trusted."""
 
-from dimscope.estimate.dimension import FAIR, Estimate, Signal
-from dimscope.wording import counted, rounded
+from typing import TYPE_CHECKING
 
-# The finest scale is worth a word if it reads this many times as high as the signal.
-NOTABLE_RATIO = 1.25
+import numpy as np
 
+from dimscope.estimate.answer import Kind
+from dimscope.estimate.dimension import Estimate
+from dimscope.estimate.readings.reading import agree
+from dimscope.estimate.rows.kept import Reason
+from dimscope.wording import counted, interval_text, rounded
 
-def _noise_note(found: Estimate) -> str | None:
-    noise, flat_count = found.signal.view.noise, found.signal.flat_count
-    if noise is None:
-        return None
-    directions = noise.spectrum.count
-    rooted = " of the values' square roots" if noise.columns.are_counts else ""
-    above = f"above the noise, which is {noise.share:.0%} of the variance{rooted}"
-    if flat_count is None:
-        seen = f"{counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."
-        count = found.signal.count
-        if count and count.is_curved:
-            return f"{seen} The signal curves through them."
-        return f"{seen} No clear step sets the main ones apart." if directions > found.dimension else seen
-    weaker = directions - flat_count
-    rest = f"{counted(weaker, 'weaker one')} {'stands' if weaker == 1 else 'stand'}" if weaker else "No other stands"
-    return f"The signal has {counted(flat_count, 'main direction')}. {rest} {above}."
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_NAMED = 6  # rows
+WILD = {
+    Reason.WILD_ROW: "Set aside {rows} far from all the others",
+    Reason.WILD_CELL: "Set aside {rows} with a wild cell",
+    Reason.FILLED_CELL: "Filled in the wild cells of {rows} from their other columns",
+}
 
 
-def _order_note(found: Estimate) -> str | None:
-    evidence, view = found.evidence, found.signal.view
-    if found.signal.is_walk:
-        return "The rows move by independent steps, as a random walk does, so the dimension was read from those steps."
-    stride = evidence.track.stride * (view.stride if view.noise else 1)
-    if stride > 1:
-        return f"Rows that follow each other are alike, as in a recording, so only one in {stride:,} was compared."
-    if evidence.track.is_curve:
-        return (
-            "The rows run along a path that does not come back on itself, so they were read as a curve. "
-            "If they are a recording, it is too short to show the space that it moves in."
-        )
-    return None
+def set_aside_table(found: Estimate) -> "pd.DataFrame":
+    """Indexed by the rows' places in the data, with each one's `name` and the `reason` why it did not count."""
+    import pandas as pd
+
+    set_aside = list(found.kept.set_aside.items())
+    if (view := found.answer.account.view).noise and not found.kept.is_walk:  # its signal may be thinned further
+        counted_rows = np.sort(found.kept.sample.rows)
+        set_aside.append((Reason.TIME, np.setdiff1d(counted_rows, counted_rows[:: view.stride])))
+    reasons = {int(row): str(reason) for reason, rows in set_aside for row in found.pool_rows[rows]}
+    rows = pd.Index(sorted(reasons), int, name="row")
+    return pd.DataFrame({"name": found.data.names[rows], "reason": pd.array([reasons[row] for row in rows], str)}, rows)
 
 
-def _clump_note(found: Estimate) -> str | None:
-    looked_at = len(found.evidence.distinct.places)
-    copies = looked_at - found.evidence.plain.space.n
+def _wild_notes(found: Estimate) -> list[str]:
+    sentences = []
+    for reason, opening in WILD.items():
+        if (rows := found.kept.set_aside.get(reason)) is not None:
+            names = ", ".join(map(str, found.data.names[found.pool_rows[rows[:MOST_NAMED]]]))
+            more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
+            sentences.append(f"{opening.format(rows=counted(len(rows), 'row'))}: {names}{more}.")
+    return sentences
+
+
+def _copy_note(found: Estimate) -> str | None:
+    copies = len(found.kept.set_aside.get(Reason.COPY, ()))
+    looked_at = copies + len(found.kept.sample.rows)
     return f"{copies:,} of {looked_at:,} points are copies or near-copies and count once." if copies else None
 
 
+def _order_note(found: Estimate) -> str | None:
+    if found.kept.is_walk:
+        return "The rows move by independent steps, as a random walk does, so the dimension was read from those steps."
+    view = found.answer.account.view
+    stride = found.kept.track.stride * (view.stride if view.noise else 1)
+    if stride > 1:
+        return f"Rows that follow each other are alike, as in a recording, so only one in {stride:,} was compared."
+    return None
+
+
+def _noise_note(found: Estimate) -> str | None:
+    noise, main = found.answer.account.view.noise, found.answer.account.main_directions
+    if found.steps.noise and not found.kept.pool.has_columns:
+        measure = f"the {found.data.metric} metric" if found.data.has_coordinates else "distances alone"
+        return f"No noise can be fitted with {measure}."
+    if noise is None:
+        return None
+    directions = noise.spectrum.count
+    transformed = " of the values' square roots" if noise.columns.are_counts else ""
+    transformed = " of the values' normal scores" if noise.columns.normal_scores else transformed
+    share = f"{noise.share:.0%}" if noise.share >= 0.01 else "under 1%"
+    above = f"above the noise, which is {share} of the variance{transformed}"
+    if main is None:
+        seen = f"{counted(directions, 'direction')} {'stands' if directions == 1 else 'stand'} {above}."
+        if directions > found.dimension and found.answer.account.kind.has_one_dimension:
+            return f"{seen} The signal curves through them, or no clear step sets the main ones apart."
+        return seen
+    weaker = directions - main
+    rest = f"{counted(weaker, 'weaker one')} {'stands' if weaker == 1 else 'stand'}" if weaker else "No other stands"
+    return f"The signal has {counted(main, 'main direction')}. {rest} {above}."
+
+
 def _fine_note(found: Estimate) -> str | None:
-    if found.fine_dimension <= NOTABLE_RATIO * found.dimension:
+    account, fine = found.answer.account, found.fine_dimension
+    if fine < found.dimension or agree(fine, found.dimension) or account.kind == Kind.ENDLESS:
         return None
-    cause = "where the noise counts too" if found.signal.view.noise else "where faint noise would count too"
-    return f"At the finest scale, {cause}, the dimension is {rounded(found.fine_dimension)}."
-
-
-def _rival_note(rival: Signal) -> str:
-    noise = rival.view.noise
-    condition = (
-        f"the weakest directions, {noise.share:.0%} of the variance, are noise" if noise else "none of it is noise"
-    )
-    return f"If instead {condition}, the dimension is {rival.reading.dimension:.3g}; the interval spans both readings."
-
-
-def _count_note(found: Estimate) -> str | None:
-    count = found.signal.count
-    if not count or not (other := count.runner_up(FAIR)):
-        return None
-    lower, higher = sorted((count.best, other))
-    return f"Both {lower} and {higher} are fair readings, and the interval spans them."
+    cause = "where the noise counts too" if account.view.noise else "where faint noise would count too"
+    return f"At the finest scale, {cause}, the dimension is {rounded(fine)}."
 
 
 def _parts_note(found: Estimate) -> str | None:
     if not found.parts:
         return None
-    *others, last = (f"{part.dimension:.3g} ({part.share:.0%} of the rows)" for part in found.parts)
+    *others, last = (f"{part.reading.dimension:.3g} ({part.share:.0%} of the rows)" for part in found.parts)
     return f"The data fall into {len(found.parts)} parts, of dimension {', '.join(others)} and {last}."
 
 
+def _doubt_note(found: Estimate) -> str | None:
+    if found.calibrated:
+        return None
+    if not found.answer.account.kind.has_one_dimension:
+        return " ".join([*found.reading.doubts, "Its range is rough, and no 95% interval."])
+    return " ".join([*found.reading.doubts, "The estimate is therefore rough, and its range is no 95% interval."])
+
+
 def notes(found: Estimate) -> list[str]:
-    sentences = [note(found) for note in (_parts_note, _clump_note, _order_note, _noise_note, _fine_note, _count_note)]
-    sentences += [_rival_note(rival) for rival in found.rivals]
-    if found.doubt:
-        sentences.append(f"{found.doubt}. The estimate is therefore rough, and its range is no 95% interval.")
+    later = (_copy_note, _order_note, _noise_note, _fine_note, _doubt_note)
+    sentences = [_parts_note(found), *_wild_notes(found), *(note(found) for note in later)]
     return [sentence for sentence in sentences if sentence]
 
 
 def headline(found: Estimate) -> str:
-    low, high = found.interval
-    kind = "95% interval" if found.calibrated else "rough range"
-    return f"The signal varies in about {found.dimension:.3g} independent directions ({kind} {low:.3g} to {high:.3g})."
+    interval, figure = interval_text(found.interval, found.calibrated), rounded(found.dimension)
+    if not found.answer.account.kind.has_one_dimension:
+        return (
+            f"These data have no one dimension. The figure to quote is {figure} ({found.reading.method}; {interval})."
+        )
+    return f"The signal varies in about {figure} independent directions ({interval})."

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dimscope.dataset import Dataset
-from dimscope.defaults import SAMPLE_SIZE
-from dimscope.estimate.noise import Noise
+from dimscope.defaults import METRIC
+from dimscope.estimate.noise.fitting import Noise
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.samples import global_sample
@@ -27,14 +27,10 @@ THREADED_WIDTH = 500
 class Pool:
     space: MetricSpace  # with the rows in their own order
     seed: int
-    has_row_order: bool = True  # the nodes of a graph have none
 
     @property
     def order(self) -> np.ndarray:
         return np.random.default_rng(self.seed).permutation(self.space.n)
-
-    def shuffled(self) -> MetricSpace:
-        return self.space.subset(self.order)
 
     @property
     def has_columns(self) -> bool:
@@ -42,6 +38,12 @@ class Pool:
         if isinstance(self.space, ScipySpace):
             return self.space.metric in COLUMNWISE_METRICS
         return isinstance(self.space, EuclideanSpace | SparseSpace)
+
+    @property
+    def metric(self) -> str:
+        """Among its `points`."""
+        metric = getattr(self.space, "metric", METRIC)
+        return metric if metric in COLUMNWISE_METRICS else METRIC
 
     @property
     def width(self) -> int:
@@ -77,17 +79,10 @@ class Pool:
         return self.mapped(noise.signal, rows, noise.spectrum.count)
 
 
-def pool_rows(n: int, seed: int) -> np.ndarray:
-    """Which of n rows are in the pool."""
-    return global_sample(n, SAMPLE_SIZE, np.random.default_rng(seed)) if n > SAMPLE_SIZE else np.arange(n)
-
-
-def draw_pool(data: Dataset, seed: int) -> Pool:
-    """The sample that the workflow would draw from these data, so that every door gives one answer."""
-    has_row_order = data.nodes is None
-    if len(data) <= SAMPLE_SIZE:
-        return Pool(as_space(data).unsquared().tabulated(), seed, has_row_order)
-    rows = pool_rows(len(data), seed)
-    if not data.has_coordinates:
-        return Pool(as_space(data).subset(rows), seed, has_row_order)
-    return Pool(as_space(data.take(rows)).unsquared(), seed)
+def draw_pool(data: Dataset, size: int, seed: int) -> tuple[Pool, np.ndarray]:
+    """The pool, and its rows' places in the data. The workflow draws the same rows, so all doors agree."""
+    if len(data) <= size:
+        return Pool(as_space(data).unsquared().tabulated(), seed), np.arange(len(data))
+    rows = global_sample(len(data), size, np.random.default_rng(seed))
+    space = as_space(data.take(rows)).unsquared() if data.has_coordinates else as_space(data).subset(rows)
+    return Pool(space, seed), rows

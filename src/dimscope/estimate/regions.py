@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dimscope.estimate.plain import NEIGHBOURS, local_inverses
+from dimscope.estimate.readings.direct import NEIGHBOURS, local_inverses
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.neighbours import nearest
 

@@ -8,9 +8,9 @@ import numpy as np
 from dimscope.estimate import calibration
 from dimscope.estimate.anchors import of_anchors
 from dimscope.estimate.dimension import Estimate
-from dimscope.estimate.readings import read
-from dimscope.estimate.statistics import describe
-from dimscope.estimate.twins import without_twins
+from dimscope.estimate.readings.reading import read_neighbourhoods
+from dimscope.estimate.readings.statistics import describe
+from dimscope.estimate.rows.copies import without_copies
 from dimscope.geometry.base import MetricSpace
 from dimscope.geometry.euclidean import EuclideanSpace
 
@@ -36,7 +36,7 @@ class ScaleStep:
 
 
 def _steps(space: MetricSpace, series: str, most_dimensions: float) -> list[ScaleStep]:
-    """The space must be shuffled and without twins."""
+    """The space must be shuffled and without copies."""
     sizes = [space.n]
     while sizes[-1] // THINNING >= FEWEST_POINTS:
         sizes.append(sizes[-1] // THINNING)
@@ -46,23 +46,23 @@ def _steps(space: MetricSpace, series: str, most_dimensions: float) -> list[Scal
         radii = of_anchors(part, max(1, min(RADIUS_RANK, size - 1)), RADIUS_PROBES).distances
         radius = float(np.median(radii[:, -1]))
         if np.isfinite(radius):
-            found = read(part, describe(part), calibration.load().fine).capped(most_dimensions)
-            steps.append(ScaleStep(size, radius, found.dimension, found.low, found.high, not found.doubt, series))
+            found = read_neighbourhoods(part, [describe(part)], calibration.load().fine).capped(most_dimensions)
+            steps.append(ScaleStep(size, radius, found.dimension, found.low, found.high, not found.doubts, series))
     return steps
 
 
 def _signal_space(found: Estimate) -> MetricSpace:
     """The points that the answer was read from, at the size that their signal has in the data's own unit."""
-    view = found.signal.view
+    view = found.answer.account.view
     if view.noise is None:
         return view.space
     assert isinstance(view.space, EuclideanSpace)
-    given = found.evidence.plain.space
+    given = found.answer.evidence.plain.space
     probes = np.arange(min(given.n, RADIUS_PROBES))[None]
-    signal_variance = (1 - view.noise.share) * np.mean(given.among(probes) ** 2) / 2
+    usual_distance = np.hypot.reduce(given.among(probes).ravel()) / probes.size
     scores = view.space.points_of()
-    scores *= np.sqrt(signal_variance / scores.var(axis=0).sum())
-    return without_twins(EuclideanSpace(scores[:, : found.signal.flat_count])).space
+    scores *= usual_distance * np.sqrt((1 - view.noise.share) / 2 / scores.var(axis=0).sum())
+    return without_copies(EuclideanSpace(scores[:, : found.answer.account.main_directions])).space
 
 
 def _with_chosen(steps: list[ScaleStep], dimension: float) -> list[ScaleStep]:
@@ -78,9 +78,10 @@ def _with_chosen(steps: list[ScaleStep], dimension: float) -> list[ScaleStep]:
 
 def by_scale(found: Estimate) -> list[ScaleStep]:
     """The data as they were given and, if anything was set aside, their signal."""
-    most = found.pool.space.most_dimensions
-    given = _steps(found.evidence.as_given, AS_GIVEN, most)
-    if found.signal.view.noise is None and (not given or found.signal.view.space.n == given[0].n_points):
+    most = found.kept.pool.space.most_dimensions
+    given = _steps(found.kept.as_given, AS_GIVEN, most)
+    view = found.answer.account.view
+    if view.noise is None and (not given or view.space.n == given[0].n_points):
         return _with_chosen(given, found.dimension)
     return given + _with_chosen(_steps(_signal_space(found), SIGNAL, most), found.dimension)
 

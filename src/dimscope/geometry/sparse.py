@@ -148,6 +148,7 @@ class SparseSpace(MetricSpace):
             _, exponent = np.frexp(max(values.max(initial=0), -values.min(initial=0)))
             self._gain = 2.0 ** min(-int(exponent), 1000)
 
+        self.metric = metric
         self._cityblock = metric == "cityblock"
         self._sizes = _sizes(_lists(self.points), self._gain, self._cityblock)
         self._tiles: dict[int, Lists] = {}

@@ -9,6 +9,7 @@ from dimscope.dataset import Dataset, noting
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
 from dimscope.gaps import fill_gaps
+from dimscope.geometry.balance import OR_STANDARDISE, find_swamping, standardised, variances_of
 from dimscope.io.columns import items_pattern
 from dimscope.io.doubts import Code, refuse_pairwise, undeclared_code
 from dimscope.io.formats import VALUE_SETTINGS
@@ -17,27 +18,6 @@ from dimscope.io.missing import Gaps, find_gaps
 from dimscope.io.rows import Rows
 from dimscope.io.settings import ReadSettings
 from dimscope.provenance import Provenance
-
-# A column swamps the distances if it has most of the variance, and this many times that of any other.
-SWAMPING_RATIO = 25
-SCALE_FREE = ("seuclidean", "mahalanobis", "canberra", "hamming", "jaccard")
-BATCH_CELLS = 2**18
-
-
-def _variances(values: np.ndarray) -> np.ndarray:
-    """Of the columns, with no copy of the whole table."""
-    means = values.mean(axis=0, dtype=float)
-    squares = np.zeros_like(means)
-    for batch in np.array_split(values, min(len(values), 1 + values.size // BATCH_CELLS)):
-        squares += ((batch - means) ** 2).sum(axis=0)
-    return squares / len(values)
-
-
-def standardised(values: np.ndarray) -> np.ndarray:
-    """Unit variance in each column; a constant column becomes zero."""
-    centred = values - values.mean(axis=0, dtype=float)
-    centred /= np.where(np.ptp(centred, axis=0) > 0, np.sqrt(_variances(centred)), np.inf)
-    return centred
 
 
 def _refuse_infinities(rows: Rows, kept: np.ndarray) -> None:
@@ -82,27 +62,13 @@ def _usable_part(data: Dataset, rows: Rows, wanted: np.ndarray, gaps: Gaps) -> D
     return noting(data, f"These rows lack half of their values or more: {some(scant)}.") if scant else data
 
 
-def _balance_notes(rows: Rows, values: np.ndarray) -> list[str]:
-    """Refuse one column that swamps the others. Several may be a flat shape in faint noise, so they get a note."""
-    variances = _variances(values)
-    order = np.argsort(-variances)[: np.count_nonzero(variances)]
-    ranked = variances[order]
-    above_cliff = ranked[:-1] > SWAMPING_RATIO * ranked[1:]
-    hold_most = ranked.cumsum()[:-1] > ranked.sum() / 2
-    swamping = above_cliff & hold_most
-    if not swamping[:4].any():
+def _balance_notes(rows: Rows, data: Dataset) -> list[str]:
+    if (swamping := find_swamping(data.values, data.metric, are_named=bool(rows.columns))) is None:
         return []
-
-    count = swamping.argmax() + 1
-    names = ", ".join(rows.column_name(place) for place in order[:count])
-    share = f"{ranked[:count].sum() / ranked.sum():.1%} of the variance"
-    advice = "Choose `columns`, or set `standardise` (to false, if the columns share a unit)"
-    pattern = items_pattern(rows.columns or [])
-    if pattern and rows.columns and not re.fullmatch(pattern, rows.columns[order[0]]):
+    advice, pattern = f"Choose `columns`, {OR_STANDARDISE}", items_pattern(rows.columns or [])
+    if pattern and rows.columns and not re.fullmatch(pattern, rows.columns[swamping.columns[0]]):
         advice += f". For the numbered items alone, set `columns` to '{pattern}'"
-    if count == 1:
-        raise InputError(f"column {names} swamps the distances, with {share}. {advice}")
-    return [f"Columns {names} hold {share}, so the others hardly count. {advice}."]
+    return swamping.notes([rows.column_name(place) for place in swamping.columns], advice)
 
 
 def _omission_notes(provenance: Provenance) -> list[str]:
@@ -133,9 +99,9 @@ def _clean_points(data: Dataset, rows: Rows, settings: ReadSettings) -> Dataset:
 
     user_has_chosen = settings.columns is not None or settings.standardise is not None
     # A column that swamps the others because of a code is no reason to leave that column out.
-    code_swamps = code is not None and _variances(data.values).argmax() in code.columns
-    if is_table and not user_has_chosen and not code_swamps and data.metric not in SCALE_FREE:
-        data = noting(data, *_balance_notes(rows, data.values))
+    code_swamps = code is not None and variances_of(data.values).argmax() in code.columns
+    if is_table and not user_has_chosen and not code_swamps:
+        data = noting(data, *_balance_notes(rows, data))
     if code:
         data = noting(data, *_code_notes(rows, code, settings))
     return replace(data, values=standardised(data.values)) if settings.standardise else data

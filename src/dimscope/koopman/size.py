@@ -83,7 +83,7 @@ def size_if_signals(points: Rows) -> Size | None:
 
 
 def _size_by_estimate(rows: np.ndarray, random_state: Any) -> Size:
-    fit = IntrinsicDimension(random_state=random_state).fit(rows)
+    fit = IntrinsicDimension(random_state=random_state, standardise=False).fit(rows)
     low, _ = fit.interval_
     source = f"the estimate of {with_interval(fit.dimension_, fit.interval_, fit.calibrated_)}"
     nearest = max(1, round(fit.dimension_))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dimscope.dataset import Dataset
-from dimscope.estimate.differences import GroupEstimate
+from dimscope.estimate.steps import Steps
 from dimscope.io.groups import Name
 from dimscope.io.records import read_record, write_record
 from dimscope.io.store import read_dataset, write_dataset
 from dimscope.measure.comparison import Comparison, gathered, measure_group
+from dimscope.measure.differences import GroupEstimate
 from dimscope.measure.groups import Plan
 
 # A group with this many values is large, and a job of its own. Smaller ones share a job, up to this number.
@@ -48,14 +49,14 @@ def write_groups(groups: Mapping[Name, Dataset], plan: Plan, folder: Path) -> No
     write_record(StoredGroups(plan, batches, shape, largest.metric), folder / "record.json")
 
 
-def measure_batch(folder: Path, number: int, seed: int) -> Batch:
+def measure_batch(folder: Path, number: int, seed: int, steps: Steps) -> Batch:
     stored = read_record(folder / "record.json", StoredGroups)
     plan = stored.plan
     groups = {plan.names[place]: read_dataset(folder / str(place)) for place in stored.batches[number]}
-    return Batch([measure_group(name, data, plan.size, seed) for name, data in groups.items()])
+    return Batch([measure_group(name, data, plan.size, seed, steps) for name, data in groups.items()])
 
 
-def merge_batches(folder: Path, records: list[Path], seed: int) -> Comparison:
+def merge_batches(folder: Path, records: list[Path], seed: int, steps: Steps) -> Comparison:
     plan = read_record(folder / "record.json", StoredGroups).plan
     estimates = {group.name: group for path in records for group in read_record(path, Batch).groups}
-    return gathered([estimates[name] for name in plan.names], plan, seed)
+    return gathered([estimates[name] for name in plan.names], plan, seed, steps)

@@ -1,7 +1,8 @@
 """The record of a comparison. The workflow's launcher reads it, so this module loads no numerics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from dimscope.measure.measurement import PartResult
 from dimscope.provenance import Provenance
 
 
@@ -15,6 +16,10 @@ class Group:
     interval: tuple[float, float]
     calibrated: bool
     notes: list[str]
+    # An older record lacks the rest.
+    method: str | None = None  # how the number was read
+    parts: list[PartResult] = field(default_factory=list)
+    n_measured: int | None = None  # a rare group has fewer rows than the others are measured at
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Pair:
     low: float
     high: float
     differs: bool
+    calibrated: bool = True  # if not, `low` and `high` are only a rough range
 
 
 @dataclass(frozen=True)
@@ -35,3 +41,4 @@ class ComparisonRecord:
     pairs: list[Pair]
     remarks: list[str]
     version: str
+    steps_off: list[str] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """Compare the dimension of groups: layers, cell types, files or windows in time."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, Any
@@ -9,11 +9,20 @@ from dimscope.checks import as_seed
 from dimscope.dataset import Dataset
 from dimscope.defaults import METRIC
 from dimscope.errors import InputError
-from dimscope.estimate.differences import Difference, GroupEstimate, difference, estimate_group, with_buried_signals
+from dimscope.estimate.steps import Steps
+from dimscope.geometry.balance import balanced
 from dimscope.geometry.spaces import as_dataset
 from dimscope.io.groups import Name, in_natural_order
 from dimscope.io.messages import some
 from dimscope.measure.compared import ComparisonRecord, Group, Pair
+from dimscope.measure.differences import (
+    Difference,
+    GroupEstimate,
+    are_one_figure,
+    difference,
+    estimate_group,
+    visible_in_noise,
+)
 from dimscope.measure.groups import Plan, by_label, name_of, plan, split
 from dimscope.notebook import html_table
 from dimscope.parallel import map_threads
@@ -36,15 +45,17 @@ class Comparison:
     Attributes
     ----------
     groups : list
-        The estimate of each group, whose `notes` say what was set aside in it.
+        The estimate of each group, with its `calibrated` flag, its `parts`, and `notes` on what was set aside.
     size : int
-        The number of rows at which each group was measured.
+        The number of rows at which each group was measured, unless it is rare.
     seed : int
         The seed of the random draws.
     notes : list of str
-        Sentences that name the groups which were too small, or whose range is only rough.
+        Sentences that name the groups which were too small, rare, rough or noisier than another.
     origin : Provenance
         Where the groups came from.
+    steps_off : list of str
+        The steps of the estimate that were turned off.
 
     Examples
     --------
@@ -61,6 +72,7 @@ class Comparison:
     seed: int
     notes: list[str]
     origin: Provenance
+    steps_off: list[str]
 
     def __repr__(self) -> str:
         return "\n".join([f"Compared at {self.size:,} rows each.", self.table.round(2).to_string(), *self.notes])
@@ -78,12 +90,18 @@ class Comparison:
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A row for each group: its own `n_points`, its `dimension`, and the `low` and `high` ends of its interval."""
+        """A row for each group: its own `n_points`, its `dimension`, and the `low` and `high` ends of its interval.
+
+        Then come whether that is `calibrated`, the `method` by which it was read, and the number of its `parts`.
+        """
         import pandas as pd
 
-        rows = [(group.n_points, group.dimension, *group.interval) for group in self.groups]
+        rows = [
+            (group.n_points, group.dimension, *group.interval, group.calibrated, group.method, len(group.parts) or 1)
+            for group in self.groups
+        ]
         names = pd.Index([group.name for group in self.groups], name="name")
-        return pd.DataFrame(rows, names, ["n_points", "dimension", "low", "high"])
+        return pd.DataFrame(rows, names, ["n_points", "dimension", "low", "high", "calibrated", "method", "parts"])
 
     @property
     def differences(self) -> "pd.DataFrame":
@@ -141,11 +159,16 @@ class Comparison:
         return draw(groups, figure_table(self))
 
 
+def _paired(groups: list[GroupEstimate], neighbours_only: bool = False) -> Iterable[tuple[GroupEstimate, ...]]:
+    return pairwise(groups) if neighbours_only or len(groups) > MOST_PAIRED else combinations(groups, 2)
+
+
 def _pairs(groups: list[GroupEstimate], neighbours_only: bool = False) -> list[Pair]:
     pairs = []
-    for earlier, later in pairwise(groups) if neighbours_only or len(groups) > MOST_PAIRED else combinations(groups, 2):
+    for earlier, later in _paired(groups, neighbours_only):
         gap = difference(later, earlier)
-        pairs.append(Pair(later.name, earlier.name, *gap, differs=not gap.low <= 0 <= gap.high))
+        calibrated = (earlier.calibrated and later.calibrated) or are_one_figure(earlier, later)
+        pairs.append(Pair(later.name, earlier.name, *gap, not gap.low <= 0 <= gap.high, calibrated))
     return pairs
 
 
@@ -160,7 +183,6 @@ def figure_table(comparison: Comparison) -> "pd.DataFrame":
     steps = _pair_table(_pairs(comparison.groups, neighbours_only=True)).set_index("name")
     table = comparison.table.join(steps.drop(columns="earlier"), rsuffix="_difference")
     return table.reset_index().assign(
-        calibrated=[group.calibrated for group in comparison.groups],
         compared_at=comparison.size,
         dataset=comparison.origin.dataset,
         data=comparison.origin.data,
@@ -172,46 +194,63 @@ def record_of(comparison: Comparison) -> ComparisonRecord:
         provenance=replace(comparison.origin, sample_seed=comparison.seed),
         size=comparison.size,
         groups=[
-            Group(each.name, each.n_points, each.dimension, each.interval, each.calibrated, each.notes)
-            for each in comparison.groups
+            Group(**{each.name: getattr(group, each.name) for each in fields(Group)}) for group in comparison.groups
         ],
         pairs=_pairs(comparison.groups),
         remarks=comparison.notes,
         version=__version__,
+        steps_off=comparison.steps_off,
     )
 
 
-def measure_group(name: Name, data: Dataset, size: int, seed: int) -> GroupEstimate:
+def measure_group(name: Name, data: Dataset, size: int, seed: int, steps: Steps) -> GroupEstimate:
     try:
-        return estimate_group(name, data, size, seed)
+        return estimate_group(name, data, size, seed, steps)
     except InputError as error:
         raise InputError(f"group {name!r}: {error}") from None
 
 
-def gathered(estimates: list[GroupEstimate], planned: Plan, seed: int) -> Comparison:
-    estimates = with_buried_signals(estimates)
-    notes = list(planned.notes)
-    if rough := [str(group.name) for group in estimates if not group.calibrated]:
+def _noise_notes(groups: list[GroupEstimate]) -> list[str]:
+    noisier = []
+    for pair in _paired(groups):
+        lower, higher = sorted(pair, key=lambda group: group.dimension)
+        if visible_in_noise(higher, lower) is not None:
+            noisier.append(f"{lower.name} than {higher.name}")
+    allowance = (
+        "Its noise would hide some of the other's directions, and the interval of their difference allows for that"
+    )
+    return [f"Noise may be why one group reads lower than another: {some(noisier)}. {allowance}."] if noisier else []
+
+
+def gathered(groups: list[GroupEstimate], planned: Plan, seed: int, steps: Steps) -> Comparison:
+    notes = [*planned.notes, *_noise_notes(groups)]
+    if endless := [str(group.name) for group in groups if group.has_no_one_dimension]:
+        notes.append(
+            f"These have no one dimension, and are compared by the figure that their method names: {some(endless)}."
+        )
+    if rough := [str(group.name) for group in groups if not group.calibrated and not group.has_no_one_dimension]:
         notes.append(f"These have only a rough range, and so do their differences: {some(rough)}.")
-    return Comparison(estimates, planned.size, seed, notes, planned.origin)
+    return Comparison(groups, planned.size, seed, notes, planned.origin, steps.steps_off)
 
 
-def compare_groups(groups: Mapping[Name, Dataset], size: int | None, seed: int) -> Comparison:
+def compare_groups(groups: Mapping[Name, Dataset], size: int | None, seed: int, steps: Steps) -> Comparison:
     planned = plan(groups, size)
-    estimates = map_threads(lambda name: measure_group(name, groups[name], planned.size, seed), planned.names, "groups")
-    return gathered(estimates, planned, seed)
+    estimates = map_threads(
+        lambda name: measure_group(name, groups[name], planned.size, seed, steps), planned.names, "groups"
+    )
+    return gathered(estimates, planned, seed, steps)
 
 
-def _labelled(X: Any, by: Any, metric: str) -> dict[Name, Dataset]:
+def _labelled(X: Any, by: Any, prepared: Callable[[Any], Dataset]) -> dict[Name, Dataset]:
     if not isinstance(by, str):
-        return by_label(as_dataset(X, metric), by)
+        return by_label(prepared(X), by)
     annotations = getattr(X, "obs", X)
     if by not in getattr(annotations, "columns", ()):
         raise InputError(f"`by` names {by!r}, but X has no such column; pass the labels, or give `by` to `load`")
-    return by_label(as_dataset(X.drop(columns=by) if annotations is X else X, metric), annotations[by])
+    return by_label(prepared(X.drop(columns=by) if annotations is X else X), annotations[by])
 
 
-def _listed(X: Any, metric: str) -> dict[Name, Dataset]:
+def _listed(X: Any, prepared: Callable[[Any], Dataset]) -> dict[Name, Dataset]:
     if not isinstance(X, Mapping | list | tuple) and getattr(X, "ndim", 0) < 3:
         raise InputError("X is one data set; give `by` or `window` to split it, or pass a dictionary of several")
     given = X if isinstance(X, Mapping) else dict(enumerate(X))
@@ -219,7 +258,7 @@ def _listed(X: Any, metric: str) -> dict[Name, Dataset]:
     groups = {}
     for name in in_natural_order(list(named)):
         try:
-            groups[name] = as_dataset(named[name], metric)
+            groups[name] = prepared(named[name])
         except InputError as error:
             raise InputError(f"group {name!r}: {error}") from None
     return groups
@@ -233,6 +272,11 @@ def compare(
     size: int | None = None,
     metric: str = METRIC,
     random_state: Any = None,
+    outliers: bool = True,
+    copies: bool = True,
+    time: bool = True,
+    noise: bool = True,
+    standardise: bool | None = None,
 ) -> Comparison:
     """Compare the dimension of the signal between groups, each measured with the same number of rows.
 
@@ -247,11 +291,13 @@ def compare(
         Compare windows of this many consecutive rows.
     size : int, optional
         The number of rows at which to compare. Smaller groups are named and left out. By default it is the size of
-        the smallest group that has at least 20 rows, and 16,000 at most.
+        the smallest group that has at least 20 rows and is not rare, and 16,000 at most.
     metric : str, default "euclidean"
         As for `IntrinsicDimension`.
     random_state : int, Generator, RandomState or None, default None
         A whole number gives the answer of the command and of the workflow at that seed.
+    outliers, copies, time, noise, standardise : bool, optional
+        As for `IntrinsicDimension`. With `by` or `window`, all the rows are standardised together.
 
     Returns
     -------
@@ -269,10 +315,21 @@ def compare(
     """
     if by is not None and window is not None:
         raise InputError("give either `by` or `window`, not both")
+    steps = Steps(outliers, copies, time, noise)
+
+    swamping_notes = []
+
+    def prepared(values: Any) -> Dataset:
+        given = as_dataset(values, metric)
+        data = balanced(given, values, standardise)
+        swamping_notes.extend(data.notes[len(given.notes) :])
+        return data
+
     if by is not None:
-        groups = _labelled(X, by, metric)
+        groups = _labelled(X, by, prepared)
     elif window is not None or isinstance(X, Dataset):
-        groups = split(as_dataset(X, metric), window)
+        groups = split(prepared(X), window)
     else:
-        groups = _listed(X, metric)
-    return compare_groups(groups, size, as_seed(random_state))
+        groups = _listed(X, prepared)
+    comparison = compare_groups(groups, size, as_seed(random_state), steps)
+    return replace(comparison, notes=[*comparison.notes, *dict.fromkeys(swamping_notes)])

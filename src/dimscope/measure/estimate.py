@@ -1,14 +1,13 @@
 """Measure the dimension of the signal."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from dimscope.dataset import Dataset
-from dimscope.estimate.dimension import estimate
-from dimscope.estimate.explanation import headline, notes
-from dimscope.estimate.parts import with_parts
-from dimscope.estimate.pointwise import map_table, pointwise
+from dimscope.estimate.dimension import Estimate, estimate
+from dimscope.estimate.explanation import headline, notes, set_aside_table
+from dimscope.estimate.pointwise import Pointwise, map_table, pointwise
 from dimscope.estimate.scales import ScaleStep, answer_table, by_scale
 from dimscope.measure.measurement import Measurement, Outcome, PartResult, by_row
 from dimscope.measure.settings import MeasureSettings
@@ -25,12 +24,23 @@ class EstimateMeasurement(Measurement):
     fine_dimension: float | None = None
     noise_share: float | None = None
     parts: list[PartResult] = field(default_factory=list)
+    reading: str | None = None  # how the number was read
+    steps_off: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # the sentences of `reason` that explain the number
+
+
+def part_results(found: Estimate) -> list[PartResult]:
+    return [PartResult(part.reading.dimension, part.reading.interval, part.share) for part in found.parts]
+
+
+def _row_table(found: Estimate, rows: Pointwise) -> "pd.DataFrame":
+    reasons = set_aside_table(found)["reason"].reindex(range(len(found.data)), fill_value="")
+    return by_row(found.data, dimension=rows.dimensions).assign(part=rows.parts, set_aside=reasons)
 
 
 def measure(data: Dataset, settings: MeasureSettings, with_scales: bool = True) -> Outcome[EstimateMeasurement]:
     """The dimension against scale can cost as much as the rest, and only figures show it."""
-    found = with_parts(estimate(data, settings.seed))
+    found = estimate(data, settings.seed, settings)
     measurement = EstimateMeasurement(
         provenance=data.provenance,
         method="estimate",
@@ -42,13 +52,15 @@ def measure(data: Dataset, settings: MeasureSettings, with_scales: bool = True) 
         by_scale=by_scale(found) if with_scales else [],
         fine_dimension=found.fine_dimension,
         noise_share=found.noise_share,
-        parts=[PartResult(part.dimension, part.interval, part.share) for part in found.parts],
+        parts=part_results(found),
+        reading=str(found.reading.method),
+        steps_off=replace(found.steps, noise=found.answer.evidence.is_noise_sought).steps_off,
         remarks=notes(found),
     )
-    rows = cache(lambda: pointwise(data, found))
+    rows = cache(lambda: pointwise(found))
     return Outcome(
         measurement,
-        table=lambda: by_row(data, dimension=rows().dimensions).assign(part=rows().parts),
+        table=lambda: _row_table(found, rows()),
         view=lambda: map_table(found, rows()).assign(**data.provenance.labels),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from numbers import Integral
+from statistics import median_high
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,13 @@ from dimscope.measure.settings import FEWEST_COMPARED
 from dimscope.provenance import Provenance
 
 MOST_GROUPS = 1000
+# A group with under this share of the rows of the median group is rare, and does not set the size of the others.
+RARE_SHARE = 0.25
 
 
 @dataclass(frozen=True)
 class Plan:
-    size: int  # the number of rows at which every group is measured
+    size: int  # the number of rows at which every group is measured, unless it is rare
     names: list[Name]  # of the groups that are compared
     notes: list[str]
     origin: Provenance
@@ -103,7 +106,7 @@ def _origin(groups: Mapping[Name, Dataset]) -> Provenance:
 
 
 def plan(groups: Mapping[Name, Dataset], size: int | None) -> Plan:
-    """The estimate depends a little on the number of rows, so every group is measured with as many."""
+    """The estimate depends a little on the number of rows, so the groups are measured with as many."""
     _refuse_too_many(len(groups))
     counts = {name: len(data) for name, data in groups.items()}
     notes = [f"Left out {counts.pop(''):,} row(s) that belong to no group."] if "" in counts else []
@@ -113,5 +116,9 @@ def plan(groups: Mapping[Name, Dataset], size: int | None) -> Plan:
         notes.append(f"Too small to compare, with under {fewest:,} rows: {some(small, 20)}.")
     if not names or len(counts) < 2:
         raise InputError(" ".join([f"a comparison needs two groups of at least {fewest:,} rows.", *notes]))
-    size = min(size or min(counts[name] for name in names), SAMPLE_SIZE)
+    sizes = [counts[name] for name in names]
+    usual = RARE_SHARE * median_high(sizes)
+    size = min(size or min(each for each in sizes if each >= usual), SAMPLE_SIZE)
+    if rare := [f"{name} ({counts[name]:,})" for name in names if counts[name] < size]:
+        notes.append(f"Measured with all the rows that they have, fewer than the others: {some(rare, 20)}.")
     return Plan(size, names, notes, _origin(groups))

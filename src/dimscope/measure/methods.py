@@ -8,6 +8,7 @@ from importlib import import_module
 from types import ModuleType
 
 from dimscope.defaults import SAMPLE_SIZE
+from dimscope.estimate.steps import STEP_NAMES
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ METHODS = {
         record="estimates/{dataset}/{sample}-{variant}.json",
         table="pointwise/{dataset}/{sample}-{variant}.tsv",
         view="figures/datasets/{dataset}/{sample}-{variant}-pointwise.tsv",
-        settings=("seed",),
+        settings=("seed", *STEP_NAMES),
         cost=Cost(copies=4, row_bytes=500, passes=2, partners=SAMPLE_SIZE),
     ),
     "spread": Method(

@@ -1,10 +1,11 @@
 """The answer of `dimscope estimate`: one data set through the main steps, with no workflow."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 from dimscope.dataset import Dataset
 from dimscope.defaults import SAMPLE_SIZE
+from dimscope.estimate.steps import Steps
 from dimscope.measure import estimate, spread
 from dimscope.measure.estimate import EstimateMeasurement
 from dimscope.measure.measurement import Outcome
@@ -34,6 +35,7 @@ class Answer:
     calibrated: bool  # if not, `interval` is only a rough range
     fine_dimension: float | None
     noise_share: float | None
+    method: str | None  # how the number was read
     version: str = __version__
 
 
@@ -65,13 +67,14 @@ class QuickRun:
             calibrated=found.calibrated,
             fine_dimension=found.fine_dimension,
             noise_share=found.noise_share,
+            method=found.reading,
         )
 
 
-def quick_run(data: Dataset, seed: int, for_figures: bool) -> QuickRun:
+def quick_run(data: Dataset, seed: int, steps: Steps, for_figures: bool) -> QuickRun:
     """Measure as the workflow does by default, except that a large graph's curve comes from anchors."""
     is_large_graph = data.nodes is not None and len(data) > MOST_EXACT_NODES
-    settings = MeasureSettings(seed=seed, anchors=GRAPH_ANCHORS if is_large_graph else None)
+    settings = MeasureSettings(**asdict(steps), seed=seed, anchors=GRAPH_ANCHORS if is_large_graph else None)
     # The user set no size, so a smaller data set needs no note that it falls short of one.
     part = sample(data, min(len(data), SAMPLE_SIZE), seed=seed)
     return QuickRun(data, estimate.measure(part, settings, with_scales=for_figures), spread.measure(part, settings))

@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 
 from dimscope.defaults import SAMPLE_SIZE
+from dimscope.estimate.steps import Steps
 from dimscope.measure.methods import METHODS
 from dimscope.schema import setting
 
 SAMPLES = ["global", "local"]
 CHART_ROWS = ["auto", "masses", "points"]
-# With fewer rows a group would make the estimates of all the others too rough.
+# With fewer rows a group cannot be checked on its halves.
 FEWEST_COMPARED = 20
 
 
 @dataclass(frozen=True)
-class MeasureSettings:
+class MeasureSettings(Steps):
     # These two belong to the whole run.
     seed: int = 0
     device: str = "cpu"
@@ -102,7 +103,8 @@ class CompareSettings:
         uniqueItems=True,
     )
     size: int | None = setting(
-        "The number of rows at which to compare; smaller groups are left out. By default, that of the smallest group.",
+        "The number of rows at which to compare; smaller groups are left out. By default, that of the smallest group "
+        "that is not rare.",
         type="integer",
         minimum=FEWEST_COMPARED,
     )

@@ -52,7 +52,9 @@ def groups(table: pd.DataFrame) -> Figure:
     steps = table.dropna(subset="difference")
     differs = steps["differs"].astype(bool)
     step = ["difference", "low_difference", "high_difference"]
-    _draw_intervals(right, steps[~differs], step, "estimate and 95% interval", BLUE)
+    is_rough = ~steps["calibrated_difference"].astype(bool)
+    _draw_intervals(right, steps[~differs & ~is_rough], step, "estimate and 95% interval", BLUE)
+    _draw_intervals(right, steps[~differs & is_rough], step, "rough range", GREY)
     _draw_intervals(right, steps[differs], step, "differs from the group above", ORANGE)
     right.axvline(0, **GUIDE)
     right.set_xlabel("difference from the group above")

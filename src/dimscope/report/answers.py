@@ -20,6 +20,8 @@ class Answer(Measurement):
     fine_dimension: float | None = None
     noise_share: float | None = None
     parts: list[PartResult] = field(default_factory=list)
+    reading: str | None = None
+    steps_off: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
     @property

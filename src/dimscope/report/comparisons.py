@@ -7,7 +7,7 @@ from dimscope.io.records import read_record
 from dimscope.measure.compared import ComparisonRecord, Group, Pair
 from dimscope.report.blocks import Block, Figure, Fold, Marked, Notes, Paragraph, Section, Table, Text, link_beside
 from dimscope.report.datasets import origin_notes
-from dimscope.report.methods_text import SIGNAL, cleaning_sentences
+from dimscope.report.methods_text import SIGNAL, cleaning_sentences, step_sentences
 from dimscope.wording import counted, interval_text, rounded
 
 MOST_UNFOLDED = 12  # rows of a table
@@ -37,15 +37,19 @@ def finding(record: ComparisonRecord) -> str:
 def _group_row(group: Group) -> list[Text]:
     name: Text = [str(group.name), Marked(counted(group.n_points, "row"), "aside")]
     value: Text = [rounded(group.dimension), Marked(interval_text(group.interval, group.calibrated), "aside")]
-    return [name, value, " ".join(group.notes) or "Nothing."]
+    return [name, value, " ".join(group.notes) or "Nothing was set aside."]
 
 
 def _pair_table(pairs: Sequence[Pair]) -> Table:
     rows: list[list[Text]] = [
-        [f"{pair.name} less {pair.earlier}", f"{pair.difference:+.3g}", f"{pair.low:+.3g} to {pair.high:+.3g}"]
+        [
+            f"{pair.name} less {pair.earlier}",
+            f"{pair.difference:+.3g}",
+            interval_text((pair.low, pair.high), pair.calibrated),
+        ]
         for pair in pairs
     ]
-    return Table(("Pair", "Difference", "95% interval"), rows)
+    return Table(("Pair", "Difference", "Its uncertainty"), rows)
 
 
 def _differences(record: ComparisonRecord) -> list[Block]:
@@ -67,11 +71,11 @@ def _methods(record: ComparisonRecord) -> str:
         f"We compared the intrinsic dimension of {counted(len(record.groups), 'group')}",
         f"with dimscope {record.version} (seed {origin.sample_seed}).",
         *cleaning_sentences(origin),
-        f"Each group was measured on {record.size:,} of its rows, drawn at random where it had more.",
+        f"Each group was measured on {record.size:,} rows, drawn at random where it had more, or else on all it had.",
         SIGNAL,
-        "The 95% interval of a difference combines the sampling error, from a paired delete-d jackknife, with the "
-        "part of the calibration's error that the two groups do not share. Where directions were counted, it "
-        "combines the groups' own intervals. "
+        *step_sentences(record.groups[0].method, record.steps_off),
+        "The interval of a difference combines the sampling error, from paired resamples of each group's rows, "
+        "with the part of the calibration's error that the two groups do not share. "
         "We made no correction for multiple comparisons.",
     ]
     return " ".join(sentences)
@@ -79,7 +83,7 @@ def _methods(record: ComparisonRecord) -> str:
 
 def comparison_section(record: ComparisonRecord, figures: Sequence[Figure], has_files: bool) -> Section:
     origin = record.provenance
-    groups = Table(("Group", "Dimension", "What was set aside"), list(map(_group_row, record.groups)), "results")
+    groups = Table(("Group", "Dimension", "Notes"), list(map(_group_row, record.groups)), "results")
     blocks: list[Block] = [figure for figure in figures if figure.name == f"datasets/{origin.dataset}/groups"]
     blocks.append(groups if len(record.groups) <= MOST_UNFOLDED else Fold("Each group", [groups]))
     blocks += _differences(record)

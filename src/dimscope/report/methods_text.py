@@ -18,6 +18,13 @@ SIGNAL = (
     "The estimator sets noise, near-copies and closeness in time aside, and reads the dimension of what remains "
     "with networks fitted to simulated data of known dimension."
 )
+# Records before 0.3 name no reading, and these were not yet true of them.
+CHECKS = (
+    "It leaves out wild rows, and checks its answer on two halves of the others. Where data have no one dimension, it "
+    "gives the participation ratio of their signal above the noise or, if they have no floor of noise, the larger of "
+    "their participation ratio (with huge columns capped) and their Levina-Bickel estimate."
+)
+STEPS = {"outliers": "wild rows", "copies": "near-copies", "time": "closeness in time", "noise": "noise"}
 METHODS = {
     "estimate": "The estimator reads the dimension between nearest neighbours, where noise counts too.",
     "spread": "We took the peak, over all scales, of the spread dimension (Dunne, 2023).",
@@ -42,6 +49,11 @@ def cleaning_sentences(origin: Provenance) -> list[str]:
     return sentences
 
 
+def step_sentences(reading: str | None, steps_off: list[str]) -> list[str]:
+    omitted = [f"Here it did not look for {' or '.join(STEPS[step] for step in steps_off)}."] if steps_off else []
+    return [CHECKS, *omitted] if reading else []
+
+
 def _sampling(answer: Answer) -> str:
     origin = answer.provenance
     rows = answer.rows_used
@@ -62,7 +74,8 @@ def _result(answer: Answer) -> str:
     if answer.method == "chart":
         return f"The chart has {counted(round(answer.dimension), 'coordinate')}."
     noise = f", with {answer.noise_share:.0%} of the variance set aside as noise" if answer.noise_share else ""
-    return f"The result was {main_number(answer).value}{noise}."
+    reading = f", read from the {answer.reading}" if answer.reading else ""
+    return f"The result was {main_number(answer).value}{reading}{noise}."
 
 
 def methods_paragraph(answer: Answer) -> str:
@@ -74,6 +87,7 @@ def methods_paragraph(answer: Answer) -> str:
         *cleaning_sentences(origin),
         _sampling(answer),
         SIGNAL if answer.is_of_signal else METHODS.get(answer.method, f"The method was `{answer.method}`."),
+        *step_sentences(answer.reading, answer.steps_off),
         _result(answer),
     ]
     return " ".join(sentences)

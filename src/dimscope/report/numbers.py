@@ -11,7 +11,7 @@ def main_number(answer: Answer) -> Number:
     value = wording.with_interval(answer.dimension, answer.interval, answer.calibrated)
     match answer.method:
         case "estimate" if answer.is_of_signal:
-            return wording.signal_dimension(value)
+            return wording.signal_dimension(value, answer.reading)
         case "estimate":
             return replace(wording.fine_dimension(answer.dimension), value=value)
         case "spread":

@@ -50,12 +50,13 @@ def _row(result: Measurement | Gap, expected: float | None) -> Row:
 
 def _group_rows(record: ComparisonRecord) -> list[Row]:
     origin = record.provenance
-    row = Row(origin.dataset, origin.data, origin.sample, origin.variant, "compare", record.size)
+    row = Row(origin.dataset, origin.data, origin.sample, origin.variant, "compare")
     rows = []
     for group in record.groups:
         low, high = group.interval
         meaning = " ".join(group.notes)
-        rows.append(replace(row, dimension=group.dimension, low=low, high=high, meaning=meaning, group=group.name))
+        own = replace(row, group=group.name, n_points=group.n_measured or record.size)
+        rows.append(replace(own, dimension=group.dimension, low=low, high=high, meaning=meaning))
     return rows
 
 

@@ -59,7 +59,7 @@ def decide(signals: np.ndarray, whole: Coordinates) -> Decision:
 
 def _advice(signals: np.ndarray) -> str:
     """Where to go from no answer."""
-    fit = IntrinsicDimension(random_state=0).fit(signals.reshape(len(signals), -1))
+    fit = IntrinsicDimension(random_state=0, standardise=False).fit(signals.reshape(len(signals), -1))
     found = with_interval(fit.dimension_, fit.interval_, fit.calibrated_)
     return (
         f"The estimate, which needs no smooth family, finds {found} in these signals at unit mass. "

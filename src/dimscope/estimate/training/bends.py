@@ -75,6 +75,17 @@ def coils(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
     return np.hstack([radii * np.cos(pace * wound), radii * np.sin(pace * wound), rise, x[:, count:]])
 
 
+def roll(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
+    """One coordinate winds up into a flat spiral, which takes one more column."""
+    radii = (x[:, 0] - x[:, 0].min()) * rng.uniform(0.2, 0.6) + rng.uniform(0.3, 1)
+    return np.column_stack([radii * np.cos(pace * x[:, 0]), radii * np.sin(pace * x[:, 0]), x[:, 1:]])
+
+
+def wave(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
+    """The graph of a single wave."""
+    return np.hstack([x, rng.uniform(0.4, 1.5) * _sine(rng, pace * _mix(rng, x, 1))])
+
+
 def curves(rng: Generator, x: np.ndarray, pace: float) -> np.ndarray:
     """Each coordinate runs along a curve of its own, or all along the same one."""
     shape = (int(rng.integers(2, 5)), 1, x.shape[1] if rng.random() < 0.5 else 1)

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from dimscope.estimate.statistics import Statistics
+from dimscope.estimate.readings.statistics import Statistics
+
+SAMPLES = 2  # of each cloud
 
 
 @dataclass(frozen=True)
 class Case:
-    cloud: int
+    sample: int  # the samples of one cloud have consecutive numbers
     truth: float
     statistics: Statistics
 
@@ -19,30 +21,46 @@ class Case:
 @dataclass(frozen=True)
 class Cases:
     names: np.ndarray
-    clouds: np.ndarray
+    samples: np.ndarray
     truths: np.ndarray
-    values: np.ndarray  # (cases, names)
+    values: np.ndarray  # (cases, names), with NaN for a statistic that a case lacks
 
     @classmethod
     def of(cls, cases: Sequence[Case]) -> "Cases":
+        names = list(max(cases, key=lambda case: len(case.statistics)).statistics)
         return cls(
-            names=np.array(list(cases[0].statistics)),
-            clouds=np.array([case.cloud for case in cases]),
+            names=np.array(names),
+            samples=np.array([case.sample for case in cases]),
             truths=np.array([case.truth for case in cases], float),
-            values=np.array([list(case.statistics.values()) for case in cases], np.float32),
+            values=np.array([[case.statistics.get(name, np.nan) for name in names] for case in cases], np.float32),
         )
 
     @classmethod
     def joined(cls, parts: Sequence["Cases"]) -> "Cases":
         return cls(
             names=parts[0].names,
-            clouds=np.concatenate([part.clouds for part in parts]),
+            samples=np.concatenate([part.samples for part in parts]),
             truths=np.concatenate([part.truths for part in parts]),
             values=np.concatenate([part.values for part in parts]),
         )
 
-    def where(self, wanted: np.ndarray) -> "Cases":
-        return replace(self, clouds=self.clouds[wanted], truths=self.truths[wanted], values=self.values[wanted])
+    @property
+    def clouds(self) -> np.ndarray:
+        return self.samples // SAMPLES
+
+    @property
+    def partners(self) -> np.ndarray:
+        """For each case, the place of the other sample of its cloud; its own place if there is none."""
+        partners = np.arange(len(self.samples))
+        firsts = np.flatnonzero((np.diff(self.clouds) == 0) & (np.diff(self.samples) == 1))
+        partners[firsts], partners[firsts + 1] = firsts + 1, firsts
+        return partners
+
+    def where(self, wanted: np.ndarray | slice) -> "Cases":
+        return replace(self, samples=self.samples[wanted], truths=self.truths[wanted], values=self.values[wanted])
+
+    def of_statistics(self, wanted: np.ndarray) -> "Cases":
+        return replace(self, names=self.names[wanted], values=self.values[:, wanted])
 
 
 def write_tables(tables: dict[str, Cases], path: Path) -> None:

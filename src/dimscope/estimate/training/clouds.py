@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy.fft import dct
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
@@ -10,6 +9,7 @@ from scipy.spatial import KDTree
 from dimscope.estimate.training import bends, latents
 from dimscope.estimate.training.draws import (
     Cloud,
+    is_faint,
     log_uniform,
     log_whole,
     mixed,
@@ -84,8 +84,6 @@ def bent(rng: Generator, n: int) -> Cloud:
             points = bend(rng, points, min(_resolved_pace(points, d, turn), log_uniform(rng, 1.5, 40)))
     if rng.random() < 0.2 and points.shape[1] < 150:
         points = mixed(rng, points, log_whole(rng, 1.3 * points.shape[1], 4 * points.shape[1]) + 1)
-    if points.size < MOST_CELLS / 4 and rng.random() < 0.08:
-        return Cloud(points, d, pick(rng, {"cityblock": 3, "chebyshev": 1}), fine_dimension=d)
     return _with_faint_noise(rng, points, d, chance=0.45)
 
 
@@ -102,6 +100,17 @@ def rough(rng: Generator, n: int) -> Cloud:
     return _with_faint_noise(rng, points, d, chance=0.4)
 
 
+def attractor(rng: Generator, n: int) -> Cloud:
+    """Smooth along some directions and a Cantor set across them, as a strange attractor is."""
+    n, smooth = int(np.clip(n, 500, 8000)), pick(rng, {1: 1, 2: 1})
+    ratio, share = rng.uniform(0.08, 0.4), rng.uniform(0.5, 0.85)
+    layers = (rng.random((n, 20)) < share) @ ratio ** np.arange(20)
+    dimension = smooth + float((share * np.log(share) + (1 - share) * np.log(1 - share)) / np.log(ratio))
+    points = np.column_stack([standard(latents.beta(rng, n, smooth)), rng.uniform(0.2, 1) * standard(layers)])
+    points[:, -1] += rng.uniform(0, 1) * points[:, 0] ** 2
+    return Cloud(points, dimension, fine_dimension=dimension)
+
+
 def thin(rng: Generator, n: int) -> Cloud:
     """Far longer in some directions than in others, perhaps gently bent, with any noise under the thinnest."""
     d = log_whole(rng, 1.6, 60)
@@ -112,6 +121,14 @@ def thin(rng: Generator, n: int) -> Cloud:
     elif rng.random() < 0.6:
         points = standard(mixed(rng, points, d + rng.choice([0, d])))
     return _with_faint_noise(rng, points, d, chance=0.3, widest=thinnest * np.sqrt(points.shape[1]) / 2)
+
+
+def long_axes(rng: Generator, n: int) -> Cloud:
+    """A few long axes and many alike, which would pass for noise if they reached all the columns."""
+    d = log_whole(rng, 2, 60)
+    points = standard(pick(rng, ROUND_LAWS)(rng, n, d))
+    points[:, : log_whole(rng, 1, d / 3 + 1)] *= log_uniform(rng, 1.3, 10)
+    return Cloud(mixed(rng, points, log_whole(rng, 1.5 * d + 2, 8 * d)), d, fine_dimension=d)
 
 
 def high(rng: Generator, n: int) -> Cloud:
@@ -138,7 +155,7 @@ def smooth_spectrum(rng: Generator, n: int) -> Cloud:
     return Cloud(scores * np.sqrt(np.resize(variances, len(axes))) @ axes, d, fine_dimension=d)
 
 
-def embedding(rng: Generator, n: int) -> Cloud:
+def network_states(rng: Generator, n: int) -> Cloud:
     """Inputs of falling importance, perhaps in topics, through a few layers of a random network."""
     d, width, n = log_whole(rng, 3, 110), log_whole(rng, 64, 512), min(n, 4000)
     width = max(width, round(2.2 * d))
@@ -166,27 +183,20 @@ def embedding(rng: Generator, n: int) -> Cloud:
     return Cloud(states.astype(float), d, fine_dimension=d)
 
 
-def endless_spectrum(rng: Generator, n: int) -> Cloud:
-    """Variances that fall by a power law through hundreds of columns, as in embeddings of text.
-
-    No sample shows where such a spectrum ends, so its dimension is taken to be its participation ratio.
-    """
-    n, width = int(np.clip(n, 200, 3000)), log_whole(rng, 220, 560)
-    variances = (np.arange(width) + log_uniform(rng, 3, 30)) ** -rng.uniform(0.8, 1.8)
-    points = latents.gaussian(rng, n, width)
-    if rng.random() < 0.8:  # topics, and narrower topics within them
-        for count in (log_whole(rng, 8, 80), log_whole(rng, 80, n / 2)):
-            owners = rng.choice(count, n, p=rng.dirichlet(np.full(count, log_uniform(rng, 0.3, 3))))
-            points += rng.uniform(0.1, 1) * latents.gaussian(rng, count, width)[owners]
-            points *= np.exp(rng.uniform(0, 0.45) * latents.gaussian(rng, count, width))[owners]
-    points *= np.sqrt(variances) * np.exp(rng.uniform(0, 0.2) * latents.gaussian(rng, n, 1))
-    if rng.random() < 0.5:
-        points /= np.linalg.norm(points, axis=1, keepdims=True) ** rng.uniform(0.3, 1)
-    signs = rng.choice([-1, 1], width)
-    covariance = np.cov(points.T)
-    dimension = float(1 / (np.sum(covariance**2) / covariance.trace() ** 2 - 1 / n))
-    # A cosine transform turns the cloud as a random rotation would, at a fraction of the cost.
-    return Cloud(dct(signs * rng.permutation(points, axis=1), norm="ortho"), dimension, fine_dimension=dimension)
+def narrow(rng: Generator, n: int) -> Cloud:
+    """A curved shape in noise, with too few columns to spare for a fit of it."""
+    d, n = pick(rng, {1: 3, 2: 5, 3: 2, 4: 1}), int(np.clip(n, 100, 5000))
+    if rng.random() < 0.25:
+        points = standard(pick(rng, {latents.shell: 2, latents.product: 1})(rng, n, d))
+    else:
+        points = standard(pick(rng, {latents.box: 3, latents.ball: 1})(rng, n, d))
+        bend = pick(rng, {bends.roll: 3, bends.coils: 1, bends.twist: 1, bends.wave: 2})
+        points = standard(bend(rng, points, min(_resolved_pace(points, d, 0.5), rng.uniform(1.2, 4))))
+    points = np.pad(points, ((0, 0), (0, pick(rng, {0: 4, 1: 1}))))
+    deviation = log_uniform(rng, 0.02, 0.35)
+    noisy = points + deviation * rng.standard_normal(points.shape)
+    is_plain = is_faint(points, deviation * np.sqrt(points.shape[1]))
+    return Cloud(noisy, d, noise_share=deviation**2 / noisy.var(axis=0).mean(), is_plain=is_plain)
 
 
 def images(rng: Generator, n: int) -> Cloud:
@@ -197,10 +207,12 @@ def images(rng: Generator, n: int) -> Cloud:
 def hops(rng: Generator, n: int) -> Cloud:
     """Hop counts in a graph that joins near points, or steps on a grid."""
     d, n = int(rng.integers(1, 5)), int(np.clip(n, 300, 900))
-    if rng.random() < 0.4:
-        sides = np.round((3 * n) ** (1 / d) * np.exp(rng.uniform(-0.3, 0.3, d))).astype(int)
+    if rng.random() < 0.6:
+        stretches = rng.choice([0.3, 3 / d]) * rng.uniform(-1, 1, d)
+        sides = np.round((log_uniform(rng, 0.3, 3) * n) ** (1 / d) * np.exp(stretches - stretches.mean()))
+        sides = sides.clip(4).astype(int)
         grid = rng.permutation(np.indices(sides).reshape(d, -1).T).astype(float)
-        return Cloud(grid, d, pick(rng, {"cityblock": 2, "euclidean": 1}), fine_dimension=d)
+        return Cloud(grid, d, pick(rng, {"cityblock": 1, "euclidean": 1}), fine_dimension=d)
     points = pick(rng, ROUND_LAWS)(rng, n, d)
     neighbours = KDTree(points).query(points, int(rng.integers(2 + d, 4 + 3 * d)) + 6 * (d == 1))[1]
     starts = np.repeat(np.arange(n), neighbours.shape[1])

@@ -16,7 +16,7 @@ Choice = TypeVar("Choice")
 @dataclass(frozen=True)
 class Cloud:
     points: np.ndarray
-    dimension: float  # of the signal
+    dimension: float  # of the signal; NaN where its variances fall with no step
     metric: str = METRIC
     noise_share: float = 0.0
     # The dimension between near neighbours; NaN where noise and signal both show there.
@@ -24,6 +24,7 @@ class Cloud:
     # Whether any noise is faint enough to be looked past with no fit of it.
     is_plain: bool = True
     is_track: bool = False
+    is_endless: bool = False  # whether no floor of noise ends that fall
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -43,6 +44,11 @@ def spacing(points: np.ndarray, rank: int = 1) -> float:
     """The usual distance to the neighbour of this rank, or to a nearer one among few points."""
     rank = max(1, min(rank, len(points) // 8))
     return float(np.median(np.partition(cdist(points[:12], points), rank)[:, rank]))
+
+
+def is_faint(points: np.ndarray, noise_length: float) -> bool:
+    """Whether thinning the points is enough to look past noise of this length."""
+    return noise_length < 0.6 * spacing(points, 40)
 
 
 def standard(points: np.ndarray) -> np.ndarray:

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dimscope.estimate.network import CLIP, LOG_ERROR_RANGE, Ensemble, trend_basis
+from dimscope.estimate.answer import Kind
+from dimscope.estimate.readings.network import CLIP, LOG_ERROR_RANGE, Ensemble, trend_basis
 from dimscope.estimate.training.cases import Cases
 from dimscope.optimiser import train
 
@@ -17,7 +18,10 @@ RECONSTRUCTION_WEIGHT = 0.3
 # The likelihood is tempered by the predicted error to this power, so that hard clouds still count.
 TEMPERING = 0.5
 
-# From a batch's outputs, inputs and targets.
+# What two samples of one cloud pay for differing, beside what each pays for its own error.
+CONSISTENCY_WEIGHT = 1.0
+
+# From a batch's outputs, inputs and targets. The batch's second half holds the partners of its first.
 Loss = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
@@ -34,28 +38,39 @@ class Design:
 
 
 def _regression_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
-    """A Laplace likelihood, and the misfit of the reconstructed inputs."""
-    miss = (outputs[:, 0] - targets).abs()
+    """A Laplace likelihood, the disagreement of partners, and the misfit of the reconstructed inputs."""
+    signed_miss = outputs[:, 0] - targets
+    miss = signed_miss.abs()
     log_error = outputs[:, 1].clamp(*LOG_ERROR_RANGE)
     likelihood = (miss + 0.002) / log_error.exp() + log_error
     tempered = likelihood * (TEMPERING * log_error.detach()).exp()
-    return tempered.mean() + RECONSTRUCTION_WEIGHT * (outputs[:, 2:] - inputs).square().mean()
+    disagreement = torch.sub(*signed_miss.chunk(2)).abs().mean()
+    misfit = (outputs[:, 2:] - inputs).square().mean()
+    return tempered.mean() + CONSISTENCY_WEIGHT * disagreement + RECONSTRUCTION_WEIGHT * misfit
 
 
-def _classification_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
+def _kind_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
+    disagreement = torch.sub(*outputs.softmax(dim=1).chunk(2)).square().sum(dim=1).mean()
+    return torch.nn.functional.cross_entropy(outputs, targets.long()) + CONSISTENCY_WEIGHT * disagreement
+
+
+def _yes_or_no_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
     return torch.nn.functional.binary_cross_entropy_with_logits(outputs[:, 0], targets)
 
 
 def _network(
-    inputs: Tensor, targets: Tensor, outputs: int, loss: Loss, design: Design, rng: np.random.Generator
+    standardiser: Ensemble, cases: Cases, outputs: int, loss: Loss, design: Design, rng: np.random.Generator
 ) -> list[np.ndarray]:
+    inputs = torch.tensor(standardiser.standardise(cases.values).clip(-CLIP, CLIP), dtype=torch.float32)
+    targets, partners = torch.tensor(cases.truths, dtype=torch.float32), torch.tensor(cases.partners)
     sizes = pairwise([inputs.shape[1], *design.hidden, outputs])
     drawn = [rng.normal(0, 0.7 * fan_in**-0.5, (fan_in + 1, fan_out)) for fan_in, fan_out in sizes]
     layers = [torch.tensor(layer, dtype=torch.float32, requires_grad=True) for layer in drawn]
     generator = torch.Generator().manual_seed(int(rng.integers(2**31)))
 
     def batch_loss(_: int) -> Tensor:
-        batch = torch.randint(len(inputs), (BATCH,), generator=generator)
+        firsts = torch.randint(len(inputs), (BATCH // 2,), generator=generator)
+        batch = torch.cat([firsts, partners[firsts]])
         x = inputs[batch] + design.jitter * torch.randn(BATCH, inputs.shape[1], generator=generator)
         for depth, layer in enumerate(layers):
             x = torch.addmm(layer[-1], torch.nn.functional.silu(x) if depth else x, layer[:-1])
@@ -68,6 +83,7 @@ def _network(
 
 def _standardiser(cases: Cases, terms: int) -> Ensemble:
     values = cases.values.astype(float)
+    values = np.where(np.isnan(values), np.nanmean(values, axis=0), values)
     basis = trend_basis(values, terms)
     trend = np.linalg.lstsq(basis, values)[0]
     trend[:, 0] = 0
@@ -75,26 +91,21 @@ def _standardiser(cases: Cases, terms: int) -> Ensemble:
     return Ensemble(cases.names.tolist(), trend, (values - basis @ trend).std(axis=0) + 0.01, [])
 
 
-def _trained(
-    ensemble: Ensemble,
-    cases: Cases,
-    targets: np.ndarray,
-    outputs: int,
-    loss: Loss,
-    design: Design,
-    rng: np.random.Generator,
-) -> Ensemble:
-    inputs = torch.tensor(ensemble.standardise(cases.values).clip(-CLIP, CLIP), dtype=torch.float32)
-    wanted = torch.tensor(targets, dtype=torch.float32)
-    seen = [design.sees(network, cases.clouds) for network in range(design.networks)]
-    networks = [_network(inputs[rows], wanted[rows], outputs, loss, design, rng) for rows in seen]
-    return replace(ensemble, layers=[np.stack(layers) for layers in zip(*networks)])
+def _trained(cases: Cases, terms: int, outputs: int, loss: Loss, design: Design, rng: np.random.Generator) -> Ensemble:
+    standardiser = _standardiser(cases, terms)
+    seen = (cases.where(design.sees(network, cases.clouds)) for network in range(design.networks))
+    networks = [_network(standardiser, own, outputs, loss, design, rng) for own in seen]
+    return replace(standardiser, layers=[np.stack(layers) for layers in zip(*networks)])
 
 
 def train_regressors(cases: Cases, design: Design, rng: np.random.Generator) -> Ensemble:
-    corrections = np.log(cases.truths) - cases.values[:, 0]
-    return _trained(_standardiser(cases, 4), cases, corrections, 2 + len(cases.names), _regression_loss, design, rng)
+    corrections = replace(cases, truths=np.log(cases.truths) - cases.values[:, 0])
+    return _trained(corrections, 4, 2 + len(cases.names), _regression_loss, design, rng)
 
 
-def train_classifiers(cases: Cases, design: Design, rng: np.random.Generator) -> Ensemble:
-    return _trained(_standardiser(cases, 1), cases, cases.truths, 1, _classification_loss, design, rng)
+def train_kinds(cases: Cases, design: Design, rng: np.random.Generator) -> Ensemble:
+    return _trained(cases, 1, len(Kind), _kind_loss, design, rng)
+
+
+def train_yes_or_no(cases: Cases, design: Design, rng: np.random.Generator) -> Ensemble:
+    return _trained(cases, 1, 1, _yes_or_no_loss, design, rng)

@@ -2,10 +2,12 @@
 
 import numpy as np
 from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
 
 from dimscope.estimate.training import bends, latents
 from dimscope.estimate.training.draws import (
     Cloud,
+    is_faint,
     log_uniform,
     log_whole,
     mixed,
@@ -58,27 +60,53 @@ def _minor_factors(rng: Generator, n: int, width: int) -> np.ndarray:
     return standard(rng.standard_normal((n, count)) @ loadings)
 
 
-def _measured(rng: Generator, signal: np.ndarray, d: int, is_flat: bool) -> Cloud:
-    """Added noise: white or uneven, normal or heavy-tailed, perhaps with minor factors in it."""
+def _noise(rng: Generator, signal: np.ndarray) -> np.ndarray:
+    """Normal or heavy-tailed, and perhaps smooth along the columns, or uneven by column, by row or with the signal."""
     n, width = signal.shape
-    kind = pick(rng, {"white": 5, "uneven": 4, "heavy": 1, "by row": 1, "with signal": 1})
-    noise = rng.standard_t(rng.uniform(3, 8), signal.shape) if kind == "heavy" else rng.standard_normal(signal.shape)
-    if kind == "uneven":
+    noise = rng.standard_t(rng.uniform(2.5, 8), (n, width)) if rng.random() < 0.12 else rng.standard_normal((n, width))
+    if width > 40 and rng.random() < 0.1:
+        noise = gaussian_filter1d(noise, log_uniform(rng, 0.5, min(width / 30, 6)), axis=1)
+    if rng.random() < 0.35:
         noise *= log_uniform(rng, 1.5, 10) ** rng.random(width)
-    elif kind == "by row":
-        noise *= np.exp(rng.uniform(0.1, 0.4) * rng.standard_normal((n, 1)))
-    elif kind == "with signal":
+    if rng.random() < 0.2:
+        noise *= np.exp(rng.uniform(0.1, 0.6) * rng.standard_normal((n, 1)))
+    if rng.random() < 0.08:
         noise *= np.sqrt(signal - signal.min() + signal.std())
-    noise = standard(noise)
+    return standard(noise)
+
+
+def _steep_response(rng: Generator, values: np.ndarray) -> np.ndarray:
+    """Each column rises exponentially with what it measures, which skews it."""
+    steepness = log_uniform(rng, 0.4, 4) * rng.uniform(0.7, 1, values.shape[1])
+    scores = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-12)
+    responses = np.exp(steepness * scores.clip(-4, 4))
+    return responses / responses.max(axis=0)
+
+
+def _measured(rng: Generator, signal: np.ndarray, d: int, is_flat: bool) -> Cloud:
+    """Added noise, from faint to strong, perhaps with minor factors in it, or read through a steep response."""
+    n, width = signal.shape
+    if rng.random() < 0.04:
+        signal, is_flat = _steep_response(rng, signal), False
+    noise = _noise(rng, signal)
+    shares = [log_uniform(rng, 1e-5, 0.01), log_uniform(rng, 0.01, 0.3), rng.uniform(0.1, 0.75)]
     # Noise that swamps single directions leaves nothing to find.
-    share = min(log_uniform(rng, 0.01, 0.3) if rng.random() < 0.4 else rng.uniform(0.1, 0.75), width / (width + 4 * d))
+    share = min(shares[pick(rng, {0: 1.5, 1: 4, 2: 5})], width / (width + 4 * d))
     signal = standard(signal) * np.sqrt(1 - share)
     if rng.random() < 0.25:
         main = np.linalg.svd(signal[:300], compute_uv=False)[d - 1]
         minor = _minor_factors(rng, n, width) * np.sqrt(min(share * rng.uniform(0.03, 0.35), 0.1 * (1 - share)))
         signal = signal + minor * min(1, main / 3 / np.linalg.norm(minor[:300], 2))
-    fine = width if is_flat and share > 0.25 and width < 150 and kind != "uneven" else np.nan
-    return Cloud(signal + np.sqrt(share) * noise, d, noise_share=share, fine_dimension=fine, is_plain=False)
+    points = signal + np.sqrt(share) * noise
+    if rng.random() < 0.03:
+        return Cloud(_steep_response(rng, points), d, noise_share=share, is_plain=False)
+    is_round = (
+        is_flat and share > 0.25 and width < 150 and np.linalg.norm(noise[:300], 2) < 1.2 * (300**0.5 + width**0.5)
+    )
+    is_plain = share < 0.01 and not is_flat and is_faint(signal, np.sqrt(share * width))
+    return Cloud(
+        points, d, noise_share=share, fine_dimension=width if is_round and n >= 300 else np.nan, is_plain=is_plain
+    )
 
 
 def _counted(rng: Generator, signal: np.ndarray, d: int, shared_gain: float = 0.35, arousal: float = 0.0) -> Cloud:
@@ -128,6 +156,15 @@ def factors(rng: Generator, n: int) -> Cloud:
     if rng.random() < 0.08:
         return _measured(rng, np.pad(scores, ((0, 0), (0, width - d))), d, True)
     return _spoilt(rng, mixed(rng, scores, width), d, True)
+
+
+def noise_alone(rng: Generator, n: int) -> Cloud:
+    """More columns than rows, each with noise of its own size, and no signal."""
+    n = min(n, log_whole(rng, 20, 300))
+    levels = np.exp(rng.uniform(0.2, 1.2) * rng.standard_normal(log_whole(rng, 2 * n, 1500)))
+    counts = rng.poisson(log_uniform(rng, 0.3, 10) * levels, (n, len(levels)))
+    points = pick(rng, {np.log1p: 2, np.positive: 1})(counts) if rng.random() < 0.7 else levels * _noise(rng, counts)
+    return Cloud(points, 0, noise_share=1, is_plain=False)
 
 
 def cell_types(rng: Generator, n: int) -> Cloud:
@@ -185,10 +222,10 @@ def photographs(rng: Generator, n: int) -> Cloud:
 
 def _trait_loadings(rng: Generator, d: int) -> np.ndarray:
     """(d, items) loadings on independent scores, for items that each measure one of d correlated traits."""
-    usual = rng.uniform(4, 14) if d > 2 else rng.uniform(6, 24)
+    usual = rng.uniform(4, 14) if d > 2 else log_uniform(rng, 4, 60 / d)
     sizes = np.maximum(np.round(usual * np.exp(rng.uniform(0, 0.35) * rng.standard_normal(d))), 3).astype(int)
     owners = np.repeat(np.arange(d), sizes)
-    strengths = rng.uniform(0.5, 0.78) + rng.uniform(0, 0.08) * rng.standard_normal(d)
+    strengths = rng.uniform(0.5 if d > 2 else 0.4, 0.78) + rng.uniform(0, 0.08) * rng.standard_normal(d)
     loadings = rng.choice([0, rng.uniform(0, 0.14)]) * rng.standard_normal((d, len(owners)))
     loadings[owners, np.arange(len(owners))] = strengths[owners] + rng.uniform(-0.16, 0.16, len(owners))
     general = np.sqrt(rng.uniform(0, 0.65)) * rng.uniform(0.6, 1.1, d) * (rng.random() < 0.8)
@@ -197,9 +234,16 @@ def _trait_loadings(rng: Generator, d: int) -> np.ndarray:
     return loadings / np.maximum(np.linalg.norm(loadings, axis=0) / 0.87, 1) * rng.choice([-1, 1], len(owners))
 
 
+def _facets(rng: Generator, n: int, items: int) -> np.ndarray:
+    """Runs of a few items within a trait share a minor factor. With a mean variance of one."""
+    owners = np.cumsum(rng.random(items) < 1 / rng.uniform(2, 6))
+    strengths = rng.uniform(0.3, 1, owners.max() + 1)
+    return standard((strengths * rng.standard_normal((n, len(strengths))))[:, owners])
+
+
 def survey(rng: Generator, n: int) -> Cloud:
     """Answers to items that measure a few traits, with minor factors and habits of answering."""
-    d = min(log_whole(rng, 0.7, 16), max(1, n // 20))
+    d = min(log_whole(rng, 0.6, 16), max(1, n // 20))
     loadings = _trait_loadings(rng, d)
     items = loadings.shape[1]
     n = min(n, MOST_CELLS // items)
@@ -207,6 +251,8 @@ def survey(rng: Generator, n: int) -> Cloud:
     noise = rng.standard_normal((n, items))
     if rng.random() < 0.75:
         minor = _minor_factors(rng, n, items) + rng.uniform(0, 0.6) * rng.standard_normal((n, 1))
+        if rng.random() < 0.5:
+            minor += rng.uniform(0.5, 2) * _facets(rng, n, items)
         weakest_main = np.linalg.svd(loadings / unique, compute_uv=False)[-1] ** 2
         strongest_minor = np.linalg.norm(minor[:2000], 2) ** 2 / len(minor[:2000])
         noise += minor * np.sqrt(min(rng.uniform(0.05, 0.6), weakest_main / CLEAR_STEP / strongest_minor))
@@ -214,8 +260,10 @@ def survey(rng: Generator, n: int) -> Cloud:
     scores = rng.standard_normal((n, d)) @ loadings + unique * noise
     if rng.random() < 0.5:  # some people favour the ends of the scale, and others its middle
         scores *= np.exp(rng.uniform(0, 0.4) * rng.standard_normal((n, 1)))
-    if levels := pick(rng, {0: 1, 2: 1.5, 3: 1, 4: 2, 5: 5, 6: 1, 7: 2, 10: 0.5}):
+    if levels := pick(rng, {0: 1, 2: 2.5, 3: 1, 4: 2, 5: 5, 6: 1, 7: 2, 10: 0.5}):
         cuts = rng.uniform(1.3, 2.6) * np.linspace(-1, 1, levels + 1)[1:-1]
-        scores = np.digitize(scores + rng.uniform(0, 0.7) * rng.standard_normal(items), cuts).astype(float)
+        scores = np.digitize(scores + rng.uniform(0, 0.7) * (rng.standard_normal(items) + rng.normal()), cuts).astype(
+            float
+        )
     fine = items if items >= 20 and levels != 2 else np.nan
     return Cloud(scores, d, noise_share=float(np.mean(unique**2)), fine_dimension=fine, is_plain=False)

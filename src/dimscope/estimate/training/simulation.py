@@ -1,92 +1,122 @@
 """The evidence of simulated clouds, beside the truth about them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from dimscope.defaults import SAMPLE_SIZE
-from dimscope.estimate.evidence import Evidence, gather
+from dimscope.estimate.answer import ACCOUNTS, Kind
+from dimscope.estimate.evidence import Evidence, Floor, gather
 from dimscope.estimate.pool import Pool
-from dimscope.estimate.statistics import FEWEST_POINTS
-from dimscope.estimate.training import clouds, noisy_clouds
-from dimscope.estimate.training.cases import Case, Cases
-from dimscope.estimate.training.draws import Cloud, log_uniform, log_whole, pick, spacing
+from dimscope.estimate.readings.statistics import FEWEST_POINTS
+from dimscope.estimate.rows.copies import FEWEST_ROWS
+from dimscope.estimate.rows.kept import keep
+from dimscope.estimate.steps import ALL_STEPS
+from dimscope.estimate.training import clouds, endless_clouds, noisy_clouds
+from dimscope.estimate.training.cases import SAMPLES, Case, Cases
+from dimscope.estimate.training.draws import Cloud, log_whole, pick
+from dimscope.estimate.training.faults import FAULTS
 from dimscope.geometry.spaces import as_space
 from dimscope.parallel import progress
 
-KINDS = {
+FAMILIES = {
     clouds.bent: 24,
     clouds.rough: 20,
+    clouds.attractor: 1,
     clouds.thin: 4,
+    clouds.long_axes: 1.5,
     clouds.high: 4,
     clouds.smooth_spectrum: 3,
-    clouds.embedding: 4,
-    clouds.endless_spectrum: 3,
+    clouds.network_states: 4,
+    clouds.narrow: 3,
     clouds.images: 1.5,
-    clouds.hops: 1,
+    clouds.hops: 1.5,
     clouds.track: 2,
-    noisy_clouds.factors: 7,
+    noisy_clouds.factors: 8,
+    noisy_clouds.noise_alone: 0.8,
     noisy_clouds.cell_types: 4,
     noisy_clouds.neurons: 4.5,
     noisy_clouds.shapes: 16,
     noisy_clouds.photographs: 2,
-    noisy_clouds.survey: 9,
+    noisy_clouds.survey: 10,
+    endless_clouds.embedding: 10,
+    endless_clouds.cells: 3.5,
 }
 # Ranges of the number of points, and their weights.
 SIZES = {(FEWEST_POINTS, 80): 22, (80, 500): 20, (500, 4000): 48, (4000, SAMPLE_SIZE): 10}
-CLUMPED_SHARE = 0.06
 MOST_FALSE_DIRECTIONS = 30
-
-
-def _clumped(rng: Generator, cloud: Cloud) -> Cloud:
-    """Some rows or all gain near-copies."""
-    points, n = cloud.points, len(cloud.points)
-    if rng.random() < 0.6:
-        originals = rng.integers(n, size=round(n * log_uniform(rng, 0.005, 0.7)))
-    else:
-        points = points[:1500]
-        originals = np.repeat(np.arange(len(points)), log_whole(rng, 1, 6))
-    jitter = spacing(points) * log_uniform(rng, 0.01, 0.4) / np.sqrt(points.shape[1])
-    copies = points[originals] + jitter * rng.standard_normal((len(originals), points.shape[1]))
-    return replace(cloud, points=rng.permutation(np.vstack([points, copies])), fine_dimension=np.nan)
+# Noise that can be looked past is still called noise from this share of the variance.
+NOTABLE_NOISE = 0.008
 
 
 def draw_cloud(rng: Generator) -> Cloud:
-    cloud = pick(rng, KINDS)(rng, log_whole(rng, *pick(rng, SIZES)))
-    if rng.random() < CLUMPED_SHARE and cloud.metric == "euclidean" and not cloud.is_track and len(cloud.points) > 80:
-        return _clumped(rng, cloud)
+    cloud = pick(rng, FAMILIES)(rng, log_whole(rng, *pick(rng, SIZES)))
+    for fault, chance in FAULTS.items():
+        if rng.random() < chance and cloud.metric == "euclidean":
+            cloud = fault(rng, cloud)
     return cloud
+
+
+def _kind(cloud: Cloud, floor: Floor | None) -> Kind:
+    if cloud.is_endless:
+        return Kind.ENDLESS
+    if np.isnan(cloud.dimension):
+        return Kind.FADING
+    # Curvature may add to a floor, but a floor that is mostly curvature is no noise.
+    shows_noise = floor and NOTABLE_NOISE < floor.noise.share < 3 * cloud.noise_share
+    is_fitted = shows_noise and floor and floor.noise.spectrum.count >= cloud.dimension
+    return Kind.NOISY if is_fitted or not cloud.is_plain else Kind.CLEAN
+
+
+def _denoised_cases(cloud: Cloud, floor: Floor, number: int) -> Iterator[tuple[str, Case]]:
+    """A signal whose variances fall with no step is given its participation ratio."""
+    truth = floor.noise.participation_ratio if np.isnan(cloud.dimension) else cloud.dimension
+    if not truth or not floor.denoised.statistics:
+        return
+    yield "floor", Case(number, truth, floor.statistics)
+    yield "denoised", Case(number, truth, floor.denoised.statistics)
+    steps = floor.steps()
+    for rank, step in enumerate(steps, 1):
+        yield "steps", Case(number, rank == min(round(truth), len(steps)), step)
 
 
 def _cases_of(cloud: Cloud, evidence: Evidence, number: int) -> Iterator[tuple[str, Case]]:
     """Each case, and the name of the table that it belongs in."""
-    if cloud.is_track and evidence.track.stride == 1:
-        return  # too short to tell from a curve
-    if evidence.plain.fine and not np.isnan(cloud.fine_dimension):
-        yield "fine", Case(number, cloud.fine_dimension, evidence.plain.fine)
-    if cloud.is_plain and (statistics := evidence.plain.statistics()):
-        yield "plain", Case(number, cloud.dimension, statistics)
-    if (floor := evidence.floor) is None:
+    plain, floor = evidence.plain, evidence.floor
+    if not plain.fine or not plain.statistics:
         return
-    # Curvature may add to a floor, but a floor that is mostly curvature is no noise.
-    is_noise = cloud.noise_share > floor.noise.share / 3
-    yield "floor", Case(number, is_noise, floor.statistics)
+    kind = _kind(cloud, floor)
+    yield "kind", Case(number, kind, evidence.of_kind())
+    if not np.isnan(cloud.fine_dimension):
+        yield "fine", Case(number, cloud.fine_dimension, plain.fine)
+    if kind == Kind.ENDLESS:  # should they be taken for clean data, the two readings then agree
+        yield "plain", Case(number, ACCOUNTS[kind]([evidence]).reading.dimension, plain.statistics)
+    elif cloud.is_plain:
+        yield "plain", Case(number, cloud.dimension, plain.statistics)
     # A floor that is no noise may be taken for it, and the reading should then be right all the same.
-    is_readable = is_noise or cloud.dimension <= floor.noise.spectrum.count <= MOST_FALSE_DIRECTIONS
-    if is_readable and (statistics := floor.denoised().statistics()):
-        yield "denoised", Case(number, cloud.dimension, statistics)
-        for rank, step in enumerate(floor.steps(), 1):
-            yield "steps", Case(number, rank == round(cloud.dimension), step)
+    if floor and (
+        kind in (Kind.NOISY, Kind.FADING) or cloud.dimension <= floor.noise.spectrum.count <= MOST_FALSE_DIRECTIONS
+    ):
+        yield from _denoised_cases(cloud, floor, number)
+
+
+def _cases_of_cloud(seed: int, number: int) -> Iterator[tuple[str, Case]]:
+    """Of all the rows that count, and of half of them."""
+    cloud = draw_cloud(np.random.default_rng([seed, number]))
+    kept = keep(Pool(as_space(cloud.points, cloud.metric), number), ALL_STEPS)
+    if cloud.is_track and kept.sample.stride == 1:
+        return  # too short to tell from a curve or a walk
+    yield from _cases_of(cloud, gather(kept.sample, ALL_STEPS), SAMPLES * number)
+    if len(kept.sample.rows) >= FEWEST_ROWS:
+        half, _ = kept.sample.halves(split=0)
+        yield from _cases_of(cloud, gather(half, ALL_STEPS), SAMPLES * number + 1)
 
 
 def simulate_cases(seed: int, numbers: Sequence[int]) -> dict[str, Cases]:
     """A table for each kind of statistics. A cloud depends only on the seed and its number."""
     tables: dict[str, list[Case]] = {}
     for number in progress(numbers, "clouds"):
-        cloud = draw_cloud(np.random.default_rng([seed, number]))
-        evidence = gather(Pool(as_space(cloud.points, cloud.metric), number))
-        for name, case in _cases_of(cloud, evidence, number):
+        for name, case in _cases_of_cloud(seed, number):
             tables.setdefault(name, []).append(case)
     return {name: Cases.of(cases) for name, cases in tables.items()}

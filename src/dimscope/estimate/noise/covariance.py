@@ -5,6 +5,11 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 BATCH_COLUMNS = 4096
+NULL_EIGENVALUE = 1e-11  # as a share of the largest
+
+
+def _ridge(eigenvalues: np.ndarray) -> float:
+    return float(np.median(eigenvalues[eigenvalues > NULL_EIGENVALUE * eigenvalues[-1]]))
 
 
 class Covariance(ABC):
@@ -22,12 +27,17 @@ class Covariance(ABC):
     def axes(self, variances: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         """The directions among the columns that some eigenvectors of `whitened` stand for."""
 
+    @abstractmethod
+    def leverages(self, variances: np.ndarray) -> np.ndarray:
+        """Of each row, under a ridge as high as the median eigenvalue of `whitened`."""
+
     def correlations(self, columns: slice = slice(None)) -> np.ndarray:
         return self.among(columns) / np.sqrt(np.outer(self.totals[columns], self.totals[columns]))
 
 
 class _OfTall(Covariance):
     def __init__(self, centred: np.ndarray) -> None:
+        self._rows = centred
         self._matrix = centred.T @ centred / (len(centred) - 1)
         self.totals = self._matrix.diagonal()
 
@@ -39,6 +49,12 @@ class _OfTall(Covariance):
 
     def axes(self, variances: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         return vectors.copy()
+
+    def leverages(self, variances: np.ndarray) -> np.ndarray:
+        eigenvalues, axes = np.linalg.eigh(self.whitened(variances))
+        axes /= np.sqrt(np.outer(variances, eigenvalues + _ridge(eigenvalues)) * (len(self._rows) - 1))
+        batches = np.array_split(self._rows, 1 + len(self._rows) // BATCH_COLUMNS)
+        return np.concatenate([np.square(batch @ axes).sum(axis=1) for batch in batches])
 
 
 class _OfWide(Covariance):
@@ -65,6 +81,10 @@ class _OfWide(Covariance):
         axes /= np.sqrt(variances)[:, None]
         axes /= np.sqrt(np.einsum("ij,ij->j", axes, axes))
         return axes
+
+    def leverages(self, variances: np.ndarray) -> np.ndarray:
+        eigenvalues, vectors = np.linalg.eigh(self.whitened(variances))
+        return vectors**2 @ (eigenvalues / (eigenvalues + _ridge(eigenvalues)))
 
 
 def covariance_of(centred: np.ndarray) -> Covariance:

@@ -1,25 +1,27 @@
 """Noise is what the columns do not share. Fit it, and find the directions that stand above it.
 
-Once each column is divided by the size of its noise, the eigenvalues of the noise fill a band whose upper
+Once each row and column is divided by the size of its noise, the eigenvalues of the noise fill a band whose upper
 edge is known (Marchenko and Pastur). Whether that band really is noise is judged later, by the calibration.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dimscope.estimate.columns import Columns, inspect_columns
-from dimscope.estimate.covariance import Covariance, covariance_of
+from dimscope.estimate.noise.columns import Columns, are_smooth, inspect_columns
+from dimscope.estimate.noise.covariance import NULL_EIGENVALUE, Covariance, covariance_of
 
 ROUNDS = 3
 # Real noise is never quite even, so the edge is raised by this factor.
 ALLOWANCE = 1.1
-NULL_EIGENVALUE = 1e-11
 # A pixel that hardly varies must not be blown up to the size of the others.
 LEAST_VARIANCE = 0.02
-FEWEST_IN_FLOOR = 2
-# Noise under this share of the variance hides little, and thinning the points is enough to look past it.
-LEAST_SHARE = 0.008
+# Noise reaches every column. A floor that fills less than this share of the directions is signal.
+LEAST_FILLED = 0.8
+# Noise that is smooth along the columns is independent in columns that lie far enough apart.
+COLUMN_STRIDES, FEWEST_THINNED_COLUMNS = (2, 3, 4, 6, 8, 12, 16, 24), 12
+# A floor is broad if under this share of the directions stand above it.
+BROAD = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Spectrum:
 
     @property
     def has_floor(self) -> bool:
-        return 0 < self.count <= len(self.eigenvalues) - FEWEST_IN_FLOOR
+        return 0 < self.count < len(self.eigenvalues) - 1
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,22 @@ class Noise:
     axes: np.ndarray  # (columns, count): the directions above the noise
     is_white: bool
     share: float  # of the variance
-    effective_n: int
+    n_rows: int
+    row_unevenness: float  # the deviation of the logarithms of the rows' noise variances
     correlation: float  # the mean square of the columns' correlations; 0 for principal components
+
+    @property
+    def signal_variances(self) -> np.ndarray:
+        """Along the directions above the noise, less what the noise adds to a sample's (Baik and Silverstein, 2006)."""
+        aspect = len(self.spectrum.variances) / self.n_rows
+        excess = self.spectrum.eigenvalues[: self.spectrum.count] - 1 - aspect
+        return np.maximum(excess + np.sqrt(np.maximum(excess**2 - 4 * aspect, 0)), 2 * np.sqrt(aspect)) / 2
+
+    @property
+    def participation_ratio(self) -> float:
+        """Of the signal."""
+        variances = self.signal_variances
+        return float(variances.sum() ** 2 / (variances @ variances))
 
     def whiten(self, points: np.ndarray) -> np.ndarray:
         whitened = self.columns.transform(points)
@@ -131,27 +147,62 @@ def _mean_square_correlation(covariance: Covariance) -> float:
     return float(np.mean(np.triu(covariance.correlations(some), 1) ** 2))
 
 
-def fit_noise(points: np.ndarray, effective_n: int, rng: np.random.Generator) -> Noise | None:
-    """None where no direction stands above a floor. The rows must be shuffled, and `effective_n` of them distinct."""
-    if (inspected := inspect_columns(points, rng)) is None:
+def _row_variances(covariance: Covariance) -> np.ndarray:
+    """Of the noise of each row, with a median of one: the Dyson equaliser (Landa and Kluger, 2023).
+
+    A row of few columns shows its noise only roughly, so the part that chance explains is taken away.
+    """
+    totals = covariance.totals
+    leverages = covariance.leverages(np.maximum(totals, LEAST_VARIANCE * totals.mean()))
+    odds = leverages / (1 - leverages)
+    odds = np.maximum(odds, LEAST_VARIANCE * odds.mean())
+    logs = np.log(odds / np.median(odds))
+    by_chance = 2 / len(totals)
+    return np.exp(logs * (1 - by_chance / max(logs.var(), by_chance)))
+
+
+def _fit(points: np.ndarray, rng: np.random.Generator, column_stride: int) -> Noise | None:
+    if (inspected := inspect_columns(points, rng, column_stride)) is None:
         return None
     columns, centred = inspected
-    n = min(effective_n, len(points))
-    del points  # they may be large
+    n = len(points)
+    as_given = covariance_of(centred)
+    row_variances = _row_variances(as_given)
+    centre = np.average(centred, axis=0, weights=1 / row_variances)
+    centred -= centre
+    centred /= np.sqrt(row_variances)[:, None]
     covariance = covariance_of(centred)
     totals = covariance.totals
 
-    spectrum = white = _spectrum(covariance, np.ones(len(totals)), n)
-    # Noise in every column would make them all independent.
-    if len(white.eigenvalues) > 0.8 * min(n - 1, len(totals)):
-        uneven = _factor_analysis(covariance, n)
-        spectrum = white if _prefers_white(white, uneven, totals, n) else uneven
-    if not spectrum.has_floor:
+    white = _spectrum(covariance, np.ones(len(totals)), n)
+    if len(white.eigenvalues) <= LEAST_FILLED * min(n - 1, len(totals)):
         return None
-    # The floor of columns that depend on each other fills only as many directions as they span.
-    spanned = 1 if len(white.eigenvalues) >= n - 1 else len(white.eigenvalues) / len(totals)
-    share = spanned * np.minimum(spectrum.variances, totals / spanned).sum() / totals.sum()
-    if share < LEAST_SHARE:
+    uneven = _factor_analysis(covariance, n)
+    spectrum = white if _prefers_white(white, uneven, totals, n) else uneven
+    if not spectrum.count:
         return None
-    axes = covariance.axes(spectrum.variances, spectrum.vectors)
-    return Noise(columns, spectrum, axes, spectrum is white, float(share), n, _mean_square_correlation(covariance))
+    noise_variance = np.minimum(spectrum.variances, totals).sum() * row_variances.mean()
+    return Noise(
+        columns=replace(columns, centre=columns.centre + centre * columns.unit),
+        spectrum=spectrum,
+        axes=covariance.axes(spectrum.variances, spectrum.vectors),
+        is_white=spectrum is white,
+        share=min(float(noise_variance / as_given.totals.sum()), 1.0),
+        n_rows=n,
+        row_unevenness=float(np.log(row_variances).std()),
+        correlation=_mean_square_correlation(covariance),
+    )
+
+
+def _share_above(noise: Noise | None) -> float:
+    return noise.spectrum.count / len(noise.spectrum.eigenvalues) if noise else 1.0
+
+
+def fit_noise(points: np.ndarray, rng: np.random.Generator) -> Noise | None:
+    """None where no direction stands above a floor. The rows must be shuffled."""
+    noise = _fit(points, rng, 1)
+    if _share_above(noise) < BROAD or not are_smooth(points):
+        return noise
+    strides = [stride for stride in COLUMN_STRIDES if points.shape[1] >= FEWEST_THINNED_COLUMNS * stride]
+    thinned = min((_fit(points, rng, stride) for stride in strides), key=_share_above, default=None)
+    return thinned if _share_above(thinned) < BROAD else noise

@@ -190,7 +190,7 @@ def _whole_cloud(space: MetricSpace, unit: float, guess: float) -> Statistics:
 
 
 def describe(space: MetricSpace, briefly: bool = False) -> Statistics | None:
-    """The statistics of a shuffled space without twins; None if most points have too few neighbours.
+    """The statistics of a shuffled space without copies; None if most points have too few neighbours.
 
     The first is the logarithm of the Levina-Bickel estimate. Done `briefly`, it leaves out the largest scales.
     """

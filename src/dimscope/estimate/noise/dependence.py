@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dimscope.estimate.statistics import Statistics, prefixed
+from dimscope.estimate.readings.statistics import Statistics, prefixed
 
 POINTS, PROBES = 600, 160
 MOST_DIRECTIONS = 9

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dimscope.estimate.dependence import at_rank
-from dimscope.estimate.noise import Noise
-from dimscope.estimate.statistics import Statistics, prefixed, safe_log
+from dimscope.estimate.noise.dependence import at_rank
+from dimscope.estimate.noise.fitting import Noise
+from dimscope.estimate.readings.statistics import Statistics, prefixed, safe_log
 from dimscope.geometry.euclidean import EuclideanSpace
 from dimscope.geometry.neighbours import nearest
 
@@ -19,17 +19,20 @@ def describe_floor(noise: Noise) -> Statistics:
     falls = np.log(eigenvalues[:count] / eigenvalues[1 : count + 1])
     width = len(spectrum.variances)
     # What the variance of the floor's eigenvalues would be by chance, for a mean of one.
-    chance = min(width / noise.effective_n, noise.effective_n / width)
+    chance = min(width / noise.n_rows, noise.n_rows / width)
     return {
         "count": np.log(count),
         "floor_size": np.log(len(floor)),
         "floor_share_of_ranks": len(floor) / len(eigenvalues),
         "columns": np.log(width),
-        "effective_n": np.log(noise.effective_n),
-        "share": safe_log(noise.share),
+        "rows": np.log(noise.n_rows),
+        "share": np.log(noise.share + 1e-6),
         "is_white": noise.is_white,
-        "correlation": np.log(noise.correlation * noise.effective_n + 0.02),
+        "correlation": np.log(noise.correlation * noise.n_rows + 0.02),
         "are_counts": noise.columns.are_counts,
+        "are_skewed": noise.columns.normal_scores is not None,
+        "row_unevenness": safe_log(noise.row_unevenness + 0.05),
+        "signal_participation": np.log(noise.participation_ratio),
         "coarseness": 1 / noise.columns.levels,
         "floor_unevenness": safe_log(floor.var() / floor.mean() ** 2 / chance),
         "floor_variation": safe_log(floor.std() / floor.mean()),
@@ -82,7 +85,10 @@ def describe_residuals(noise: Noise, residuals: np.ndarray, scores: np.ndarray) 
 
 
 def describe_steps(noise: Noise, dependence: list[Statistics]) -> list[Statistics]:
-    """For each direction above the noise, the statistics that say whether it is the last of the main ones."""
+    """For each direction above the noise, the statistics that say whether it is the last of the main ones.
+
+    One more entry stands for all higher counts.
+    """
     spectrum = noise.spectrum
     eigenvalues, count = spectrum.eigenvalues, spectrum.count
     logs = np.log(eigenvalues)
@@ -95,6 +101,7 @@ def describe_steps(noise: Noise, dependence: list[Statistics]) -> list[Statistic
         step["largest_fall_before"] = np.log(falls[: rank + 1].max() + 0.03)
         step["largest_fall_after"] = np.log(falls[rank + 2 : count + 3].max() + 0.03)
         step["rank"] = np.log(rank)
+        step["over_participation"] = np.arcsinh(3 * np.log(rank / noise.participation_ratio))
         step["weaker"] = np.log1p(count - rank)
         step["over_edge"] = np.log(eigenvalues[rank - 1] / spectrum.edge)
         step["next_over_edge"] = np.log(eigenvalues[rank] / spectrum.edge)
@@ -104,5 +111,5 @@ def describe_steps(noise: Noise, dependence: list[Statistics]) -> list[Statistic
         step["columns_involved"] = -np.log(((noise.axes[:, rank - 1] ** 2) ** 2).sum())
         step.update(at_rank(dependence, rank))
         step.update(prefixed("before", at_rank(dependence[: rank - 1], rank)))
-        steps.append(step)
-    return steps
+        steps.append({**step, "is_beyond": False})
+    return [*steps, {**steps[-1], "is_beyond": True}]

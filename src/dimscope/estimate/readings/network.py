@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dimscope.estimate.statistics import Statistics
+from dimscope.estimate.readings.statistics import Statistics
 
 # Statistics are clipped here, in standard deviations, so that no single one can carry the networks away.
 CLIP = 5.0
@@ -25,10 +25,11 @@ class Ensemble:
     layers: list[np.ndarray]  # each (networks, inputs + 1, outputs), with the bias last
 
     def values_of(self, cases: Sequence[Statistics]) -> np.ndarray:
-        return np.array([[case[name] for name in self.names] for case in cases])
+        """A statistic that a case lacks, as of a floor where there is none, is NaN."""
+        return np.array([[case.get(name, np.nan) for name in self.names] for case in cases])
 
     def standardise(self, values: np.ndarray) -> np.ndarray:
-        return (values - trend_basis(values, len(self.trend)) @ self.trend) / self.scale
+        return np.nan_to_num((values - trend_basis(values, len(self.trend)) @ self.trend) / self.scale)
 
     def outputs(self, values: np.ndarray) -> np.ndarray:
         """(networks, cases, outputs)"""
@@ -43,6 +44,12 @@ class Ensemble:
         """Of a classifier, whose one output is the log odds."""
         log_odds = self.outputs(values)[:, :, 0].mean(axis=0)
         return np.exp(-np.logaddexp(0, -log_odds))
+
+    def class_probabilities(self, values: np.ndarray) -> np.ndarray:
+        """(cases, classes), of a classifier with an output for each class."""
+        outputs = self.outputs(values)
+        odds = np.exp(outputs - outputs.max(axis=2, keepdims=True))
+        return np.mean(odds / odds.sum(axis=2, keepdims=True), axis=0)
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dimscope.estimate.readings.reading import agree
+from dimscope.estimate.rows.copies import FEWEST_GROUPS, FEWEST_ROWS
 from dimscope.geometry.base import MetricSpace
 
 PROBES = 128
-FEWEST_ROWS = 16
 STRIDE_GROWTH = 1.2
 # The share of nearest neighbours that may be adjacent in time, beyond chance.
 TOLERATED = 0.15
@@ -19,7 +20,7 @@ TOLERATED = 0.15
 ADJACENT_SHARE = 0.005
 # A track has made an excursion once it has moved this share of the usual distance between two rows.
 EXCURSION, FEWEST_EXCURSIONS = 0.7, 20
-# A quarter of the returns come after more than this share of the series. With no memory it would be 0.5.
+# A tenth of the returns come after more than this share of the series. With no memory it would be 0.68.
 LATE_RETURN = 0.27
 
 
@@ -32,9 +33,9 @@ class Track:
 class _Lags:
     """The distances from some rows to all the others, by how far apart they lie in the series."""
 
-    def __init__(self, space: MetricSpace, rng: np.random.Generator) -> None:
+    def __init__(self, space: MetricSpace) -> None:
         self.n = space.n
-        self.probes = rng.permutation(space.n)[:PROBES]
+        self.probes = np.random.default_rng(0).permutation(space.n)[:PROBES]  # so that no seed decides the stride
         self.distances = space.distances(self.probes)
         self.distances[self.distances == 0] = np.inf
 
@@ -67,23 +68,24 @@ def _drifts(lags: _Lags, stride: int) -> bool:
 def _explores(lags: _Lags, stride: int, usual_distance: float) -> bool:
     travelled = np.median(lags.at(max(1, lags.n // FEWEST_EXCURSIONS)))
     furthest = max(travelled, *(np.median(lags.at(max(1, lags.n // count))) for count in (27, 40, 80, 160)))
-    comes_back_late = np.quantile(lags.of_nearest(stride), 0.75) > LATE_RETURN * lags.n
+    comes_back_late = np.quantile(lags.of_nearest(stride), 0.9) > LATE_RETURN * lags.n
     return bool(furthest > EXCURSION * usual_distance and comes_back_late)
 
 
-def _is_broken(space: MetricSpace, stride: int, usual_distance: float) -> bool:
-    """Whether the rows are separate short curves, so that thinning would leave a point or two of each."""
+def _is_broken(space: MetricSpace, lags: _Lags, stride: int, usual_distance: float) -> bool:
+    """Whether the rows are classes in blocks, or so few short curves that thinning would leave too little of them."""
     pairs = np.arange(space.n - 1)[: 40 * stride, None] + [0, 1]
     steps = space.among(pairs[:2000])[:, 0, 1]
-    jumps = (steps > 0.4 * usual_distance) & (steps > 3 * np.median(steps))
-    return bool(jumps.mean() * stride > 0.2)
+    jump_rate = np.mean((steps > 0.4 * usual_distance) & (steps > 3 * np.median(steps)))
+    are_trials = jump_rate * space.n >= FEWEST_GROUPS and not agree(np.median(lags.at(1)), np.median(lags.at(2)))
+    return bool(jump_rate * stride > 0.2 and not are_trials)
 
 
-def find_track(space: MetricSpace, rng: np.random.Generator) -> Track:
+def find_track(space: MetricSpace) -> Track:
     """The rows must be in their own order."""
     if space.n < 2 * FEWEST_ROWS:
         return Track()
-    lags = _Lags(space, rng)
+    lags = _Lags(space)
     usual_distance = np.median(lags.distances[:, :: 1 + space.n // 500])
     if np.isinf(usual_distance) or np.isinf(np.median(lags.at(1))):
         return Track()
@@ -92,6 +94,10 @@ def find_track(space: MetricSpace, rng: np.random.Generator) -> Track:
         stride = int(np.ceil(STRIDE_GROWTH * stride))
     if stride == 1 or not _drifts(lags, min(stride, most)):
         return Track()
-    if stride <= most and _explores(lags, stride, usual_distance) and not _is_broken(space, stride, usual_distance):
+    if (
+        stride <= most
+        and _explores(lags, stride, usual_distance)
+        and not _is_broken(space, lags, stride, usual_distance)
+    ):
         return Track(stride)
     return Track(is_curve=bool(stride > most and np.mean(lags.of_nearest(1) == 1) > 0.9))

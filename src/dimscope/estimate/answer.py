@@ -1,0 +1,152 @@
+"""The one place where the readings meet. Each kind of data has its own, and a network weighs the kinds."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from dimscope.estimate import calibration
+from dimscope.estimate.evidence import Evidence, View, gather
+from dimscope.estimate.readings.counting import Count, count_directions
+from dimscope.estimate.readings.direct import RATIO_ROWS, capped_squares, levina_bickel, participation_ratio
+from dimscope.estimate.readings.reading import AGREEMENT, Method, Reading, agree, read_neighbourhoods
+from dimscope.estimate.rows.kept import Sample
+from dimscope.estimate.steps import Steps
+from dimscope.wording import rounded
+
+# A kind counts by how far its probability exceeds this share of the likeliest's. So the answer does not jump.
+FAIR = 1 / 3
+UNFITTED = "Noise may count here, and none could be fitted."
+ONLY_NOISE = "No direction stands above what noise alone would give. More rows might show some."
+
+
+class Kind(IntEnum):
+    CLEAN = 0
+    NOISY = 1
+    ENDLESS = 2  # variances that fall with no step and no floor
+    FADING = 3  # variances that fall with no step into a floor of noise
+
+    @property
+    def has_one_dimension(self) -> bool:
+        return self in (Kind.CLEAN, Kind.NOISY)
+
+
+CONDITIONS = {
+    Kind.CLEAN: "if they are free of noise",
+    Kind.NOISY: "if their weakest directions are noise",
+    Kind.ENDLESS: "if they have no one dimension and no noise",
+    Kind.FADING: "if they have no one dimension above their noise",
+}
+
+
+@dataclass(frozen=True)
+class Account:
+    """The data, taken to be of one kind."""
+
+    kind: Kind
+    reading: Reading
+    view: View
+    count: Count | None = None
+
+    @property
+    def main_directions(self) -> int | None:
+        return self.count.main_directions if self.count else None
+
+
+@dataclass(frozen=True)
+class Answer:
+    reading: Reading
+    account: Account  # the likeliest
+    evidence: Evidence
+
+
+def _as_clean(looks: list[Evidence]) -> Account:
+    view, statistics = looks[0].plain, [look.plain.statistics for look in looks]
+    return Account(Kind.CLEAN, read_neighbourhoods(view.space, statistics, calibration.load().plain), view)
+
+
+def _as_noisy(looks: list[Evidence]) -> Account:
+    fitted, floors = calibration.load(), [look.floor for look in looks if look.floor]
+    if count := count_directions(floors, fitted.denoised, fitted.is_count):
+        return Account(Kind.NOISY, count.reading(), floors[0].denoised, count)
+    clean, sample = _as_clean(looks), looks[0].sample
+    if looks[0].is_noise_sought and sample.pool.width > len(sample.rows):
+        reading = Reading(Method.COUNT, 0.0, 0.0, clean.reading.high, (ONLY_NOISE,))
+    else:
+        reading = clean.reading.spanning(1).doubted(UNFITTED)
+    return Account(Kind.NOISY, reading, clean.view)
+
+
+def _as_endless(looks: list[Evidence]) -> Account:
+    """Both figures fall short of the directions that vary, so the larger stands."""
+    sample, view = looks[0].sample, looks[0].plain
+    ratio = participation_ratio(capped_squares(sample.pool, sample.rows[sample.distinct.rows[:RATIO_ROWS]]))
+    local = levina_bickel(view.space)
+    doubt = (
+        "The data have no one dimension: their variances fall smoothly, with no step and no floor of noise. "
+        f"The figure is the larger of their participation ratio, {rounded(ratio)}, "
+        f"and the Levina-Bickel dimension among neighbours, {rounded(local)}."
+    )
+    method = Method.PARTICIPATION_RATIO if ratio >= local else Method.LEVINA_BICKEL
+    lower, higher = sorted((ratio, local))
+    return Account(Kind.ENDLESS, Reading(method, higher, lower / AGREEMENT, higher * AGREEMENT, (doubt,)), view)
+
+
+def _as_fading(looks: list[Evidence]) -> Account:
+    if (floor := looks[0].floor) is None:
+        return _as_noisy(looks)
+    ratio, directions = floor.noise.participation_ratio, floor.noise.spectrum.count
+    doubt = (
+        "The signal has no one dimension: its variances fade into the noise with no clear step. "
+        "The figure is their participation ratio."
+    )
+    reading = Reading(Method.SIGNAL_RATIO, ratio, ratio / AGREEMENT, max(ratio * AGREEMENT, directions), (doubt,))
+    return Account(Kind.FADING, reading, floor.denoised)
+
+
+ACCOUNTS = {Kind.CLEAN: _as_clean, Kind.NOISY: _as_noisy, Kind.ENDLESS: _as_endless, Kind.FADING: _as_fading}
+
+
+def _weights(looks: list[Evidence], steps: Steps) -> dict[Kind, float]:
+    """Of the kinds that are fair, the likeliest first."""
+    if not (cases := [look.of_kind() for look in looks if look.plain.statistics]):
+        return {Kind.CLEAN: 1.0}
+    classifier = calibration.load().kind
+    probabilities = classifier.class_probabilities(classifier.values_of(cases)).mean(axis=0)
+    if not steps.noise:
+        probabilities[[Kind.CLEAN, Kind.ENDLESS]] += probabilities[[Kind.NOISY, Kind.FADING]]
+        probabilities[[Kind.NOISY, Kind.FADING]] = 0
+    excess = (probabilities - FAIR * probabilities.max()).clip(0)
+    return {Kind(kind): excess[kind] / excess.sum() for kind in np.argsort(-excess) if excess[kind]}
+
+
+def _blended(accounts: list[Account], weights: list[float]) -> Reading:
+    readings = [account.reading for account in accounts]
+    figures = [reading.dimension for reading in readings]
+    doubts = [doubt for reading in readings for doubt in reading.doubts]
+    spanning = readings[0].spanning(*(end for reading in readings for end in reading.interval))
+    if len(set(figures)) == 1:
+        return spanning.doubted(*doubts)
+    dimension = float(np.expm1(np.average(np.log1p(figures), weights=weights)))
+    blend = Reading(Method.BLEND, dimension, spanning.low, spanning.high)
+    if agree(*figures) and not doubts:
+        return blend
+    listed = ", and ".join(f"{rounded(figure)} {CONDITIONS[each.kind]}" for figure, each in zip(figures, accounts))
+    return blend.doubted(f"The data can be read in more than one way, so the figure is a blend: {listed}.")
+
+
+def _answer(looks: list[Evidence], steps: Steps) -> Answer:
+    weights = _weights(looks, steps)
+    accounts = [ACCOUNTS[kind](looks) for kind in weights]
+    reading = _blended(accounts, list(weights.values())).capped(looks[0].sample.pool.space.most_dimensions)
+    return Answer(reading, accounts[0], looks[0])
+
+
+def read(sample: Sample, steps: Steps, most_looks: int = 1) -> Answer:
+    """The second and the third stage. Unless the first look settles the answer, the rows are read in more orders."""
+    evidence = gather(sample, steps)
+    first = _answer([evidence], steps)
+    if most_looks == 1 or agree(first.reading.low, first.reading.high):
+        return first
+    rng = np.random.default_rng([sample.pool.seed, 1])
+    return _answer([evidence, *(evidence.reshuffled(rng) for _ in range(most_looks - 1))], steps)

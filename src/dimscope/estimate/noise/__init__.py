@@ -1,0 +1,1 @@
+"""The second stage: fit the noise, and keep the directions above it."""

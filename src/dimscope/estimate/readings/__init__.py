@@ -1,0 +1,1 @@
+"""The third stage: the ways to read a dimension."""

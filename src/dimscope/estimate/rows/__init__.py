@@ -1,0 +1,1 @@
+"""The first stage: set aside the rows that should not count."""
