@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 CORES ?= all
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Each job of the workflow is a new process, which would compile the package again.

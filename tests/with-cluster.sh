@@ -10,7 +10,7 @@ trap 'kill "${daemons[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 
 # Conda 26 takes Snakemake's `nodefaults` for a real channel.
 micromamba create -qy -p "$scratch/conda" --override-channels -c conda-forge 'conda<26' >/dev/null
-python3 -m venv "$scratch/launcher"
+"python$(cat .python-version)" -m venv "$scratch/launcher"
 "$scratch/launcher/bin/pip" install --quiet 'snakemake>=9.27' 2>"$scratch/pip.log" || { cat "$scratch/pip.log"; exit 1; }
 
 mkdir "$scratch"/{bin,state,spool}

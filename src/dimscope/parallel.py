@@ -7,14 +7,11 @@ from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from filelock import FileLock
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 LOOP_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
@@ -63,7 +60,7 @@ def _compiled(function: Callable[..., Any]) -> Any:
     return loop
 
 
-def progress(items: Iterable[Item] | None, label: str, **options: Any) -> Any:
+def progress[Item](items: Iterable[Item] | None, label: str, **options: Any) -> Any:
     """A bar that shows only once the work has proved slow."""
     return tqdm(items, desc=label, delay=3, mininterval=1, leave=False, **options)
 
@@ -116,7 +113,7 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, initializer=_is_task.set, initargs=(True,))
 
 
-def stream_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
+def stream_threads[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
     """Run `work` on as many threads as BLAS may use, and hold BLAS to one meanwhile. The results come in order.
 
     So OMP_NUM_THREADS, which Snakemake sets from a rule's threads, is the one limit on both.
@@ -130,5 +127,5 @@ def stream_threads(work: Callable[[Item], Result], items: Sequence[Item], label:
         yield from progress(results, label, total=len(items))
 
 
-def map_threads(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
+def map_threads[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
     return list(stream_threads(work, items, label))

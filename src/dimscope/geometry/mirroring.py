@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement
-from typing import TypeVar
 
 import numpy as np
 
 from dimscope.geometry.base import TILE_ROWS, MetricSpace
 from dimscope.parallel import compiled, stream_threads
-
-Result = TypeVar("Result")
 
 # The rows are cut into about so many bands, for the threads to share, but into none outside these sizes.
 BANDS, BAND_ROWS = 6, (700, 2000)
@@ -34,7 +31,7 @@ def repays_mirroring(space: MetricSpace, rows: np.ndarray) -> bool:
     return space.has_costly_pairs and np.array_equal(rows, np.arange(space.n))
 
 
-def mirrored_pass(
+def mirrored_pass[Result](
     space: MetricSpace, reduce: Callable[[np.ndarray, np.ndarray, np.ndarray], Result], label: str
 ) -> Iterator[Result]:
     """`reduce(rows, columns, tile)` for tiles that cover the distance matrix.

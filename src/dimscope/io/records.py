@@ -7,13 +7,12 @@ import json
 from dataclasses import asdict, fields, is_dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from dimscope.errors import InputError
 from dimscope.version import __version__
 
 FORMAT = 1
-Record = TypeVar("Record")
 
 
 def write_record(record: Any, path: Path) -> None:
@@ -22,7 +21,7 @@ def write_record(record: Any, path: Path) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def read_record(path: Path, kind: type[Record]) -> Record:
+def read_record[Record](path: Path, kind: type[Record]) -> Record:
     """A field that the file lacks takes its default, and a key that `kind` lacks is passed over."""
     content = json.loads(path.read_text(encoding="utf-8"))
     if content["format"] > FORMAT:

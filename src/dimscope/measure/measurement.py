@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 from dimscope.provenance import Provenance
 
@@ -40,11 +40,8 @@ class Model(Protocol):
     def save(self, path: Path) -> None: ...
 
 
-Kind = TypeVar("Kind", bound=Measurement)
-
-
 @dataclass(frozen=True)
-class Outcome(Generic[Kind]):
+class Outcome[Kind: Measurement]:
     measurement: Kind
     table: Callable[[], "pd.DataFrame"]  # made on demand, since it can cost more than the measurement
     model: Model | None = None

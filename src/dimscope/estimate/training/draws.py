@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
 from dimscope.defaults import METRIC
-
-Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ def log_whole(rng: Generator, low: float, high: float) -> int:
     return round(log_uniform(rng, low, high))
 
 
-def pick(rng: Generator, weights: Mapping[Choice, float]) -> Choice:
+def pick[Choice](rng: Generator, weights: Mapping[Choice, float]) -> Choice:
     shares = np.array(list(weights.values()))
     return list(weights)[rng.choice(len(shares), p=shares / shares.sum())]
 
