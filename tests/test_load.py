@@ -135,7 +135,7 @@ def test_what_does_not_apply_to_a_graph_or_a_matrix_is_refused():
 
 
 def test_the_docstring_explains_every_key():
-    assert set(re.findall(r"^ +(\w+) : ", ds.load.__doc__, re.MULTILINE)) == {
+    assert set(re.findall(r"^ *(\w+) : ", ds.load.__doc__, re.MULTILINE)) == {
         "source",
         *(each.name for each in fields(ReadSettings)),
     }

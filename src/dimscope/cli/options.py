@@ -68,7 +68,7 @@ def _from_yaml(key: str, text: str) -> Any:
 
     try:
         return read_yaml(text)
-    except (yaml.YAMLError, ValueError):
+    except yaml.YAMLError, ValueError:
         raise SettingError([key], f"{text!r} is not YAML of the form {{name: value}}") from None
 
 

@@ -237,7 +237,7 @@ def blaming_damage(what: str, subject: str = "it") -> Iterator[None]:
     """A library that meets a damaged file may raise anything. The cause stays attached to the message."""
     try:
         yield
-    except (InputError, MemoryError, ImportError, PermissionError):
+    except InputError, MemoryError, ImportError, PermissionError:
         raise
     except Exception as error:
         reason = str(error).partition("\n")[0] or type(error).__name__

@@ -38,7 +38,7 @@ class _Ended:
 
 def _read(path: Path) -> Any:
     with unpacked(path, None) as stream:
-        return mmread(_Ended(stream))
+        return mmread(_Ended(stream), spmatrix=False)
 
 
 def market_members(path: Path) -> dict[str, Member]:

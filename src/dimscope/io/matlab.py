@@ -18,7 +18,7 @@ NUMERIC_CLASSES = "double single logical int8 int16 int32 int64 uint8 uint16 uin
 
 def _variable(path: Path, name: str) -> Any:
     with path.open("rb") as stream:
-        return loadmat(stream, variable_names=[name])[name]
+        return loadmat(stream, variable_names=[name], spmatrix=False)[name]
 
 
 def _fields(name: str, value: Any) -> dict[str, Member]:

@@ -181,7 +181,8 @@ def _pair_table(pairs: list[Pair]) -> "pd.DataFrame":
 def figure_table(comparison: Comparison) -> "pd.DataFrame":
     """The table of `plots.comparisons.groups`: each group, and its difference from the one before it."""
     steps = _pair_table(_pairs(comparison.groups, neighbours_only=True)).set_index("name")
-    table = comparison.table.join(steps.drop(columns="earlier"), rsuffix="_difference")
+    own_names = {name: f"{name}_difference" for name in ("low", "high", "calibrated")}
+    table = comparison.table.join(steps.drop(columns="earlier").rename(columns=own_names))
     return table.reset_index().assign(
         compared_at=comparison.size,
         dataset=comparison.origin.dataset,

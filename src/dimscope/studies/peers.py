@@ -22,7 +22,7 @@ def _fitted(estimator: BaseEstimator, points: np.ndarray) -> float:
     with warnings.catch_warnings(action="ignore"):
         try:
             dimension = float(estimator.fit(points).dimension_)
-        except (ValueError, IndexError, ZeroDivisionError):  # too few points, or tied distances
+        except ValueError, IndexError, ZeroDivisionError:  # too few points, or tied distances
             return np.nan
     return dimension if np.isfinite(dimension) else np.nan
 

@@ -72,7 +72,7 @@ def _edges_of_groups(radii: np.ndarray) -> np.ndarray:
     steepness = np.diff(np.log(radii)) * np.arange(1, radii.shape[1])
     rows, last = np.arange(len(radii)), steepness[:, : radii.shape[1] // 2].argmax(axis=1)
     usual = steepness[:, radii.shape[1] // 2 :].mean()
-    edges = np.sqrt(radii[rows, last] * radii[rows, last + 1])
+    edges = np.sqrt(radii[rows, last]) * np.sqrt(radii[rows, last + 1])
     return np.where(steepness[rows, last] > STEP * usual, edges, np.nan)
 
 
