@@ -8,14 +8,16 @@ import numpy as np
 from dimscope.estimate import calibration
 from dimscope.estimate.evidence import Evidence, View, gather
 from dimscope.estimate.readings.counting import Count, count_directions
-from dimscope.estimate.readings.direct import RATIO_ROWS, capped_squares, levina_bickel, participation_ratio
 from dimscope.estimate.readings.reading import AGREEMENT, Method, Reading, agree, read_neighbourhoods
 from dimscope.estimate.rows.kept import Sample
 from dimscope.estimate.steps import Steps
+from dimscope.parallel import map_threads
 from dimscope.wording import rounded
 
 # A kind counts by how far its probability exceeds this share of the likeliest's. So the answer does not jump.
 FAIR = 1 / 3
+# The standard error at which the order of the rows no longer matters.
+LOOK_ERROR = 0.012
 UNFITTED = "Noise may count here, and none could be fitted."
 ONLY_NOISE = "No direction stands above what noise alone would give. More rows might show some."
 
@@ -79,9 +81,7 @@ def _as_noisy(looks: list[Evidence]) -> Account:
 
 def _as_endless(looks: list[Evidence]) -> Account:
     """Both figures fall short of the directions that vary, so the larger stands."""
-    sample, view = looks[0].sample, looks[0].plain
-    ratio = participation_ratio(capped_squares(sample.pool, sample.rows[sample.distinct.rows[:RATIO_ROWS]]))
-    local = levina_bickel(view.space)
+    view, ratio, local = looks[0].plain, looks[0].direct.participation_ratio, looks[0].direct.levina_bickel
     doubt = (
         "The data have no one dimension: their variances fall smoothly, with no step and no floor of noise. "
         f"The figure is the larger of their participation ratio, {rounded(ratio)}, "
@@ -107,7 +107,7 @@ def _as_fading(looks: list[Evidence]) -> Account:
 ACCOUNTS = {Kind.CLEAN: _as_clean, Kind.NOISY: _as_noisy, Kind.ENDLESS: _as_endless, Kind.FADING: _as_fading}
 
 
-def _weights(looks: list[Evidence], steps: Steps) -> dict[Kind, float]:
+def _weights(looks: list[Evidence], clean: Reading, steps: Steps) -> dict[Kind, float]:
     """Of the kinds that are fair, the likeliest first."""
     if not (cases := [look.of_kind() for look in looks if look.plain.statistics]):
         return {Kind.CLEAN: 1.0}
@@ -116,6 +116,8 @@ def _weights(looks: list[Evidence], steps: Steps) -> dict[Kind, float]:
     if not steps.noise:
         probabilities[[Kind.CLEAN, Kind.ENDLESS]] += probabilities[[Kind.NOISY, Kind.FADING]]
         probabilities[[Kind.NOISY, Kind.FADING]] = 0
+    # Neighbourhoods that cannot tell the dimension to within a factor of two count for less.
+    probabilities[Kind.CLEAN] /= np.log2(max(clean.high / clean.low, 2)) ** 2
     excess = (probabilities - FAIR * probabilities.max()).clip(0)
     return {Kind(kind): excess[kind] / excess.sum() for kind in np.argsort(-excess) if excess[kind]}
 
@@ -136,17 +138,25 @@ def _blended(accounts: list[Account], weights: list[float]) -> Reading:
 
 
 def _answer(looks: list[Evidence], steps: Steps) -> Answer:
-    weights = _weights(looks, steps)
+    weights = _weights(looks, _as_clean(looks).reading, steps)
     accounts = [ACCOUNTS[kind](looks) for kind in weights]
     reading = _blended(accounts, list(weights.values())).capped(looks[0].sample.pool.space.most_dimensions)
     return Answer(reading, accounts[0], looks[0])
 
 
+def _is_settled(answers: list[Answer]) -> bool:
+    """Whether more looks would hardly move the mean of the answers that single looks gave."""
+    if len(answers) == 1:
+        return agree(*answers[0].reading.interval)
+    logs = np.log1p([answer.reading.dimension for answer in answers])
+    return bool(logs.std(ddof=1) < LOOK_ERROR * np.sqrt(len(logs)))
+
+
 def read(sample: Sample, steps: Steps, most_looks: int = 1) -> Answer:
-    """The second and the third stage. Unless the first look settles the answer, the rows are read in more orders."""
-    evidence = gather(sample, steps)
-    first = _answer([evidence], steps)
-    if most_looks == 1 or agree(first.reading.low, first.reading.high):
-        return first
+    """The second and the third stage. The rows are read in further orders, two at a time, until the answer settles."""
+    first = gather(sample, steps)
+    answers = [_answer([first], steps)]
     rng = np.random.default_rng([sample.pool.seed, 1])
-    return _answer([evidence, *(evidence.reshuffled(rng) for _ in range(most_looks - 1))], steps)
+    while len(answers) < most_looks and not _is_settled(answers):
+        answers += map_threads(lambda own: _answer([first.reshuffled(own)], steps), rng.spawn(2), "looks")
+    return _answer([answer.evidence for answer in answers], steps) if len(answers) > 1 else answers[0]

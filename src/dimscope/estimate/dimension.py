@@ -11,14 +11,14 @@ from dimscope.estimate.answer import Answer, Kind, read
 from dimscope.estimate.limits import checked_on_halves, within_limits
 from dimscope.estimate.parts import Part, find_parts
 from dimscope.estimate.pool import draw_pool
-from dimscope.estimate.readings.direct import levina_bickel
 from dimscope.estimate.readings.reading import Reading, read_neighbourhoods
 from dimscope.estimate.readings.statistics import describe
 from dimscope.estimate.rows.copies import FEWEST_ROWS
 from dimscope.estimate.rows.kept import Kept, keep
 from dimscope.estimate.steps import ALL_STEPS, Steps
+from dimscope.parallel import map_threads
 
-LOOKS = 4
+MOST_LOOKS = 15
 PARTS = "No one dimension holds for all the rows."
 
 
@@ -55,13 +55,13 @@ class Estimate:
 def read_halves(kept: Kept, steps: Steps, split: int) -> list[float]:
     if len(kept.sample.rows) < FEWEST_ROWS:
         return []
-    return [read(half, steps).reading.dimension for half in kept.sample.halves(split)]
+    return map_threads(lambda half: read(half, steps).reading.dimension, kept.sample.halves(split), "halves")
 
 
 def _fine_dimension(kept: Kept, answer: Answer) -> float:
     account, plain = answer.account, answer.evidence.plain
     if account.kind == Kind.ENDLESS:
-        return levina_bickel(plain.space)
+        return answer.evidence.direct.levina_bickel
     statistics = plain.fine if kept.as_given is plain.space else describe(kept.as_given)
     fine = read_neighbourhoods(kept.as_given, [statistics], calibration.load().fine).dimension
     is_untouched = account.view.space is kept.as_given
@@ -77,11 +77,11 @@ def estimate(data: Dataset, seed: int, steps: Steps = ALL_STEPS, sample_size: in
         steps = replace(steps, time=False, outliers=False)
     with pool.threads():
         kept = keep(pool, steps)
-        answer = read(kept.sample, steps, LOOKS)
+        answer = read(kept.sample, steps, MOST_LOOKS)
         halves = read_halves(kept, steps, split=0)
         parts = [] if kept.is_walk else find_parts(answer, steps)
         fine_dimension = _fine_dimension(kept, answer)
-        reading = within_limits(checked_on_halves(answer.reading, halves), data, kept, answer.evidence)
+        reading = within_limits(checked_on_halves(answer.reading, halves), data, kept, answer)
     if parts:
         reading = reading.spanning(parts[0].reading.low, parts[-1].reading.high).doubted(PARTS)
     return Estimate(data, pool_rows, steps, kept, answer, reading, halves, parts, fine_dimension)

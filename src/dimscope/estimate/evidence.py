@@ -10,7 +10,7 @@ from dimscope.estimate.noise.dependence import describe_dependence, summarised
 from dimscope.estimate.noise.fitting import Noise, fit_noise
 from dimscope.estimate.noise.statistics import describe_floor, describe_residuals, describe_signal, describe_steps
 from dimscope.estimate.readings import spectrum
-from dimscope.estimate.readings.direct import capped_squares
+from dimscope.estimate.readings.direct import RATIO_ROWS, capped_squares, levina_bickel, participation_ratio
 from dimscope.estimate.readings.statistics import FEWEST_POINTS, Statistics, describe, prefixed
 from dimscope.estimate.rows.copies import without_copies
 from dimscope.estimate.rows.kept import Sample
@@ -120,7 +120,7 @@ class Floor:
 
 def _describe_columns(sample: Sample, rank: float) -> Statistics:
     """`rank` is the linear rank of its first rows."""
-    points = sample.pool.points(sample.pool.first(sample.rows[sample.distinct.rows], spectrum.ROWS)).astype(float)
+    points = sample.pool.points(sample.pool.first(sample.distinct_rows, spectrum.ROWS)).astype(float)
     deviations = (points / np.ptp(points, axis=0).max()).std(axis=0)
     log_deviations = np.log(deviations[deviations > 0])
     return {
@@ -132,11 +132,27 @@ def _describe_columns(sample: Sample, rank: float) -> Statistics:
 
 
 @dataclass(frozen=True)
+class DirectFigures:
+    """They rest on so many rows that one order of the sample is enough."""
+
+    sample: Sample
+
+    @cached_property
+    def participation_ratio(self) -> float:
+        return participation_ratio(capped_squares(self.sample.pool, self.sample.distinct_rows[:RATIO_ROWS]))
+
+    @cached_property
+    def levina_bickel(self) -> float:
+        return levina_bickel(self.sample.distinct.space)
+
+
+@dataclass(frozen=True)
 class Evidence:
     """Most statistics rest on the first rows, so each order of a sample gives another look at it."""
 
     sample: Sample
     signal: Signal | None
+    direct: DirectFigures
     is_noise_sought: bool
 
     @cached_property
@@ -150,7 +166,7 @@ class Evidence:
     @cached_property
     def squares(self) -> np.ndarray:
         """The squared distances of a few rows, which show the shape of the whole cloud."""
-        return capped_squares(self.sample.pool, self.sample.rows[self.sample.distinct.rows[: spectrum.ROWS]])
+        return capped_squares(self.sample.pool, self.sample.distinct_rows[: spectrum.ROWS])
 
     def of_kind(self) -> Statistics:
         """What tells the kinds of data apart."""
@@ -170,7 +186,8 @@ class Evidence:
 def gather(sample: Sample, steps: Steps) -> Evidence:
     pool = sample.pool
     if not (steps.noise and pool.has_columns) or len(pool.first(sample.rows, FEWEST_POINTS)) < FEWEST_POINTS:
-        return Evidence(sample, None, is_noise_sought=False)
+        return Evidence(sample, None, DirectFigures(sample), is_noise_sought=False)
     fitted_rows = pool.first(sample.rows, LARGEST_SIDE if pool.width > LARGEST_SIDE else len(sample.rows))
     noise = fit_noise(without_fills(pool.points(fitted_rows)), np.random.default_rng(pool.seed))
-    return Evidence(sample, Signal(sample, noise, steps.time) if noise else None, is_noise_sought=True)
+    signal = Signal(sample, noise, steps.time) if noise else None
+    return Evidence(sample, signal, DirectFigures(sample), is_noise_sought=True)

@@ -3,9 +3,11 @@
 import numpy as np
 
 from dimscope.dataset import Dataset
+from dimscope.estimate.answer import Answer
 from dimscope.estimate.evidence import Evidence
-from dimscope.estimate.readings.direct import levina_bickel, participation_ratio
-from dimscope.estimate.readings.reading import Method, Reading, agree
+from dimscope.estimate.noise.fitting import Noise
+from dimscope.estimate.readings.direct import participation_ratio
+from dimscope.estimate.readings.reading import AGREEMENT, Method, Reading, agree
 from dimscope.estimate.readings.spectrum import linear_rank, squared_radii, variance_shares
 from dimscope.estimate.rows.kept import Kept
 from dimscope.geometry.base import MetricSpace
@@ -32,6 +34,7 @@ SQUARED = (
     "The distances break the triangle inequality, as squared ones such as cosine distances do. Squaring halves "
     "the dimension; if they are squared, pass their square roots."
 )
+TRAITS = "One direction dominates, but others stand well above the noise. They may be traits that correlate strongly."
 WEIGHTS = "The estimate does not use the rows' weights."
 
 
@@ -67,16 +70,27 @@ def _has_gaps(space: MetricSpace, dimension: int) -> bool:
 def _of_neighbourhoods(reading: Reading, evidence: Evidence) -> Reading:
     space, squares = evidence.plain.space, evidence.squares
     if reading.dimension > RESOLVED and _lie_on_sphere(squares):
-        return reading.spanning(levina_bickel(space)).doubted(SPHERE)
+        return reading.spanning(evidence.direct.levina_bickel).doubted(SPHERE)
     rank = linear_rank(variance_shares(squares))
     if round(reading.dimension) == rank > 1 and evidence.is_noise_sought and _has_gaps(space, rank):
         return reading.spanning(1).doubted(GAPS)
     return reading
 
 
-def within_limits(reading: Reading, data: Dataset, kept: Kept, evidence: Evidence) -> Reading:
-    if reading.method == Method.NEIGHBOURHOODS:
-        reading = _of_neighbourhoods(reading, evidence)
+def _of_one_direction(reading: Reading, noise: Noise) -> Reading:
+    """Traits that correlate strongly look like one factor, with weaker ones that hold more signal than noise."""
+    variances = noise.signal_variances
+    traits = int(np.sum(variances > noise.spectrum.edge))
+    dominates = variances[0] > AGREEMENT * variances[1:].sum()
+    return reading.spanning(traits).doubted(TRAITS) if dominates and traits > 1 else reading
+
+
+def within_limits(reading: Reading, data: Dataset, kept: Kept, answer: Answer) -> Reading:
+    account = answer.account
+    if account.view.noise and round(reading.dimension) == 1:
+        reading = _of_one_direction(reading, account.view.noise)
+    if account.reading.method == Method.NEIGHBOURHOODS:
+        reading = _of_neighbourhoods(reading, answer.evidence)
     if kept.is_walk:  # its steps on a curved surface span up to twice the dimension
         reading = reading.spanning(reading.low / 2).doubted(WALK)
     elif kept.track.is_curve:

@@ -63,7 +63,7 @@ def _grouped(regions: list[np.ndarray], reading_of: Callable[[np.ndarray], Readi
 def find_parts(answer: Answer, steps: Steps) -> list[Part]:
     """By rising dimension; none if the data are of one piece."""
     sample = answer.evidence.sample
-    pool, rows = sample.pool, sample.rows[sample.distinct.rows[:SEARCHED_POINTS]]
+    pool, rows = sample.pool, sample.distinct_rows[:SEARCHED_POINTS]
     fewest = max(FEWEST_POINTS, LEAST_SHARE * len(rows))
     if len(rows) < 2 * fewest:
         return []

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dimscope.estimate.evidence import Floor
-from dimscope.estimate.noise.fitting import Spectrum
+from dimscope.estimate.noise.fitting import Noise
 from dimscope.estimate.readings.network import Ensemble, Regressor
-from dimscope.estimate.readings.reading import LEAST_ERROR, Method, Reading, agree, read_neighbourhoods
+from dimscope.estimate.readings.reading import AGREEMENT, LEAST_ERROR, Method, Reading, agree, read_neighbourhoods
 
 AGREEMENT_NAMES = ["agreement.gap", "agreement.gap_in_errors", "agreement.gap_in_ranks", "agreement.error"]
 # The interval leaves out this much probability at each end.
@@ -22,7 +22,7 @@ HIDDEN = "More directions may be hidden under the noise."
 @dataclass(frozen=True)
 class Count:
     probabilities: np.ndarray  # of each count from 1 up, and last of all higher counts together
-    spectrum: Spectrum
+    noise: Noise
     neighbourhoods: Reading  # of the signal
 
     @property
@@ -35,15 +35,22 @@ class Count:
 
     @property
     def dimension(self) -> float:
-        """The interquartile mean: a whole number where one count is clear, and without a jump where two compete."""
+        """The interquartile mean, which is a whole number where one count is clear.
+
+        Where counts far apart compete, it is shrunk towards the signal's participation ratio, which is steadier.
+        """
         weights = np.diff(self.probabilities.cumsum().clip(0.25, 0.75), prepend=0.25)
-        return round(float(np.exp(np.average(np.log(self._counts), weights=weights))), 10)
+        mean = np.average(np.log(self._counts), weights=weights)
+        variance = np.average((np.log(self._counts) - mean) ** 2, weights=weights)
+        ratio = np.clip(self.noise.participation_ratio, self._quantile(0.25), self._quantile(0.75))
+        shrunk = np.average([mean, np.log(ratio)], weights=[np.log(AGREEMENT) ** 2, variance])
+        return round(float(np.exp(shrunk)), 10)
 
     @property
     def main_directions(self) -> int | None:
         """Their number, if the signal lies along them and does not curve through more."""
-        eigenvalues, count = self.spectrum.eigenvalues, round(self.dimension)
-        excess = eigenvalues[: self.spectrum.count] - 1
+        eigenvalues, count = self.noise.spectrum.eigenvalues, round(self.dimension)
+        excess = eigenvalues[: self.noise.spectrum.count] - 1
         if count > len(excess) or excess[:count].sum() <= FLAT_SHARE * excess.sum():
             return None
         return None if agree(eigenvalues[count - 1], eigenvalues[count]) else count
@@ -55,7 +62,7 @@ class Count:
         if self.probabilities[-1] > TAIL:
             reading = reading.spanning(self.neighbourhoods.high)
         lower, upper = self._quantile(0.25), self._quantile(0.75)
-        if upper > self.spectrum.count:
+        if upper > self.noise.spectrum.count:
             return reading.doubted(HIDDEN)
         if not agree(lower, upper):
             return reading.doubted(f"No one count is clear: any from {lower:.0f} to {upper:.0f} is a fair reading.")
@@ -97,4 +104,4 @@ def count_directions(looks: list[Floor], denoised: Regressor, scorer: Ensemble) 
     probabilities[probabilities < NEGLIGIBLE * probabilities.max()] = 0
     statistics = [floor.denoised.statistics for floor in floors]
     neighbourhoods = read_neighbourhoods(floors[0].denoised.space, statistics, denoised)
-    return Count(probabilities / probabilities.sum(), floors[0].noise.spectrum, neighbourhoods)
+    return Count(probabilities / probabilities.sum(), floors[0].noise, neighbourhoods)

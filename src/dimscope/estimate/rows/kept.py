@@ -50,6 +50,10 @@ class Sample:
     def of(cls, pool: Pool, rows: np.ndarray, stride: int = 1) -> "Sample":
         return cls(pool, rows, without_copies(pool.space.subset(rows)), stride)
 
+    @property
+    def distinct_rows(self) -> np.ndarray:
+        return self.rows[self.distinct.rows]
+
     def among(self, rows: np.ndarray) -> "Sample":
         return replace(self, rows=rows, distinct=without_copies(self.pool.space.subset(rows)))
 

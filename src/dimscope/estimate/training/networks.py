@@ -18,8 +18,8 @@ RECONSTRUCTION_WEIGHT = 0.3
 # The likelihood is tempered by the predicted error to this power, so that hard clouds still count.
 TEMPERING = 0.5
 
-# What two samples of one cloud pay for differing, beside what each pays for its own error.
-CONSISTENCY_WEIGHT = 1.0
+# What two samples of one cloud pay for differing in dimension, beside what each pays for its own error.
+CONSISTENCY_WEIGHT = 0.3
 
 # From a batch's outputs, inputs and targets. The batch's second half holds the partners of its first.
 Loss = Callable[[Tensor, Tensor, Tensor], Tensor]
@@ -51,7 +51,7 @@ def _regression_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor
 
 def _kind_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:
     disagreement = torch.sub(*outputs.softmax(dim=1).chunk(2)).square().sum(dim=1).mean()
-    return torch.nn.functional.cross_entropy(outputs, targets.long()) + CONSISTENCY_WEIGHT * disagreement
+    return torch.nn.functional.cross_entropy(outputs, targets.long()) + disagreement
 
 
 def _yes_or_no_loss(outputs: Tensor, inputs: Tensor, targets: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dimscope.defaults import SAMPLE_SIZE
-from dimscope.estimate.answer import ACCOUNTS, Kind
+from dimscope.estimate.answer import Kind
 from dimscope.estimate.evidence import Evidence, Floor, gather
 from dimscope.estimate.pool import Pool
 from dimscope.estimate.readings.statistics import FEWEST_POINTS
@@ -90,9 +90,7 @@ def _cases_of(cloud: Cloud, evidence: Evidence, number: int) -> Iterator[tuple[s
     yield "kind", Case(number, kind, evidence.of_kind())
     if not np.isnan(cloud.fine_dimension):
         yield "fine", Case(number, cloud.fine_dimension, plain.fine)
-    if kind == Kind.ENDLESS:  # should they be taken for clean data, the two readings then agree
-        yield "plain", Case(number, ACCOUNTS[kind]([evidence]).reading.dimension, plain.statistics)
-    elif cloud.is_plain:
+    if cloud.is_plain and not cloud.is_endless:
         yield "plain", Case(number, cloud.dimension, plain.statistics)
     # A floor that is no noise may be taken for it, and the reading should then be right all the same.
     if floor and (
