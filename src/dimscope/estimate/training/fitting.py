@@ -13,7 +13,7 @@ from dimscope.estimate.training.cases import Cases
 from dimscope.estimate.training.networks import Design, train_kinds, train_regressors, train_yes_or_no
 
 FINE = Design(networks=2, hidden=(96, 64, 48), epochs=50, jitter=0.1)
-PLAIN = Design(networks=5, hidden=(112, 64, 48), epochs=70, jitter=0.1)
+PLAIN = Design(networks=9, hidden=(112, 64, 48), epochs=70, jitter=0.1)
 DENOISED = Design(networks=5, hidden=(80, 48, 32), epochs=35, jitter=0.15, folds=7)
 KIND = Design(networks=6, hidden=(64, 48), epochs=24, jitter=0.25)
 IS_COUNT = Design(networks=4, hidden=(64, 48), epochs=12, jitter=0.08)
