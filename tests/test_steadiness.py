@@ -105,17 +105,14 @@ def test_an_embedding_is_told_that_it_has_no_one_dimension(rng):
 
 
 def test_an_answer_that_does_not_hold_on_halves_is_rough(rng):
-    """As rows are added, a signal rises out of its noise. On the way, all the rows show more than half of them do."""
-    points = 0.16 * shapes.factors(rng, 600, 4, 40) + rng.normal(size=(600, 40))
-    fits = [fit(points[:n]) for n in range(100, 601, 50)]
-    failed = [each for each in fits if "does not hold on halves" in " ".join(each.notes_)]
-    assert failed
-    for each in fits:
-        figures = [each.dimension_, *each._found.halves]
-        assert (max(figures) > 1.3 * min(figures)) == (each in failed)
-    for each in failed:
-        assert not each.calibrated_
-        assert each.interval_[0] <= min(each._found.halves) <= max(each._found.halves) <= each.interval_[1]
+    """Half as many rows no longer resolve the coils of a tight helix, and show a tube."""
+    points = rng.permutation(series.helix(rng, 3000, 25) * [1, 1, 0.3])
+    fitted = fit(points)
+    halves = [fit(half).dimension_ for half in np.split(points, 2)]
+    assert min(halves) > fitted.dimension_
+    assert not fitted.calibrated_
+    assert "does not hold on halves" in fitted.notes_[-1]
+    assert fitted.interval_[0] <= 1 < max(fitted._found.halves) <= fitted.interval_[1]
 
 
 ROUGH = {

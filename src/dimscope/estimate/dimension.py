@@ -11,7 +11,7 @@ from dimscope.estimate.answer import Answer, Kind, read
 from dimscope.estimate.limits import checked_on_halves, within_limits
 from dimscope.estimate.parts import Part, find_parts
 from dimscope.estimate.pool import draw_pool
-from dimscope.estimate.readings.reading import Reading, read_neighbourhoods
+from dimscope.estimate.readings.reading import LEAST_ERROR, Reading, read_neighbourhoods
 from dimscope.estimate.readings.statistics import describe
 from dimscope.estimate.rows.copies import FEWEST_ROWS
 from dimscope.estimate.rows.kept import Kept, keep
@@ -82,6 +82,8 @@ def estimate(data: Dataset, seed: int, steps: Steps = ALL_STEPS, sample_size: in
         parts = [] if kept.is_walk else find_parts(answer, steps)
         fine_dimension = _fine_dimension(kept, answer)
         reading = within_limits(checked_on_halves(answer.reading, halves), data, kept, answer)
+    if reading.doubts and answer.account.kind == Kind.CLEAN:  # what was looked past as faint noise may be signal
+        reading = reading.spanning(fine_dimension * np.exp(LEAST_ERROR)).capped(pool.space.most_dimensions)
     if parts:
         reading = reading.spanning(parts[0].reading.low, parts[-1].reading.high).doubted(PARTS)
     return Estimate(data, pool_rows, steps, kept, answer, reading, halves, parts, fine_dimension)

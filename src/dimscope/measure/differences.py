@@ -124,7 +124,9 @@ def visible_in_noise(higher: GroupEstimate, lower: GroupEstimate) -> int | None:
     """How many directions the higher group would show in the lower one's noise; None if that would hide none."""
     visible = sum(share > lower.faintest_share for share in higher.variance_shares)
     is_noisier = lower.faintest_share > NOISIER * higher.faintest_share and higher.interval[0] > lower.dimension
-    return visible if is_noisier and visible < min(round(higher.dimension), len(higher.variance_shares)) else None
+    # With too few, it would not look like the lower group either.
+    would_look_lower = lower.interval[0] - 1 <= visible < min(round(higher.dimension), len(higher.variance_shares))
+    return visible if is_noisier and would_look_lower else None
 
 
 def difference(first: GroupEstimate, second: GroupEstimate) -> Difference:

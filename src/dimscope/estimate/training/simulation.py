@@ -46,7 +46,8 @@ FAMILIES = {
 # Ranges of the number of points, and their weights.
 SIZES = {(FEWEST_POINTS, 80): 22, (80, 500): 20, (500, 4000): 48, (4000, SAMPLE_SIZE): 10}
 MOST_FALSE_DIRECTIONS = 30
-# Noise that can be looked past is still called noise from this share of the variance.
+# Noise that can be looked past is still called noise from this share of the variance, or if it doubles the
+# dimension among neighbours.
 NOTABLE_NOISE = 0.008
 
 
@@ -63,10 +64,15 @@ def _kind(cloud: Cloud, floor: Floor | None) -> Kind:
         return Kind.ENDLESS
     if np.isnan(cloud.dimension):
         return Kind.FADING
-    # Curvature may add to a floor, but a floor that is mostly curvature is no noise.
-    shows_noise = floor and NOTABLE_NOISE < floor.noise.share < 3 * cloud.noise_share
-    is_fitted = shows_noise and floor and floor.noise.spectrum.count >= cloud.dimension
-    return Kind.NOISY if is_fitted or not cloud.is_plain else Kind.CLEAN
+    return Kind.NOISY if not cloud.is_plain or (floor and _shows_noise(cloud, floor)) else Kind.CLEAN
+
+
+def _shows_noise(cloud: Cloud, floor: Floor) -> bool:
+    """Curvature may add to a floor, but a floor that is mostly curvature is no noise."""
+    share, directions = floor.noise.share, floor.noise.spectrum.count
+    fills_neighbourhoods = np.exp(floor.statistics["levina_bickel_10"]) > 2 * cloud.dimension
+    is_notable = share > NOTABLE_NOISE or (fills_neighbourhoods and directions <= MOST_FALSE_DIRECTIONS)
+    return is_notable and share < 3 * cloud.noise_share and directions >= cloud.dimension
 
 
 def _denoised_cases(cloud: Cloud, floor: Floor, number: int) -> Iterator[tuple[str, Case]]:
