@@ -34,7 +34,7 @@ class GroupEstimate(Group):
     has_no_one_dimension: bool
     # For each split, half the difference of its halves' log dimensions, which varies as that of the whole does.
     sampling_errors: list[float]
-    statistics: list[float]  # of a reading of neighbourhoods, in standard deviations from their trend with dimension
+    statistics: list[float]  # of the neighbourhoods, in standard deviations from their trend with dimension
     variance_shares: list[float]  # of the signal's principal directions
     faintest_share: float  # that a direction needs to stand clear of the noise
 
@@ -55,11 +55,12 @@ def _sampling_errors(found: Estimate) -> list[float]:
 
 
 def _statistics(found: Estimate) -> list[float]:
-    statistics = found.answer.account.view.statistics
-    if found.answer.account.reading.method != Method.NEIGHBOURHOODS or not statistics:
+    account = found.answer.account
+    if not account.kind.has_one_dimension or not account.view.statistics:
         return []
-    ensemble = calibration.load().plain.ensemble
-    return ensemble.standardise(ensemble.values_of([statistics]))[0].clip(-CLIP, CLIP).tolist()
+    fitted = calibration.load()
+    ensemble = (fitted.denoised if account.view.noise else fitted.plain).ensemble
+    return ensemble.standardise(ensemble.values_of([account.view.statistics]))[0].clip(-CLIP, CLIP).tolist()
 
 
 def _directions(found: Estimate) -> tuple[list[float], float]:
@@ -107,7 +108,8 @@ def _shared_error(first: GroupEstimate, second: GroupEstimate) -> float:
     """How much of the variance behind their own intervals is common to both."""
     if are_one_figure(first, second):
         return 1.0
-    if not (first.statistics and second.statistics and _are_split_alike(first, second)):
+    are_read_alike = bool(first.faintest_share) == bool(second.faintest_share)  # with or without a fit of noise
+    if not (first.statistics and second.statistics and are_read_alike and _are_split_alike(first, second)):
         return 0.0
     return float(np.exp(-np.mean(np.subtract(first.statistics, second.statistics) ** 2)))
 
