@@ -32,7 +32,7 @@ def _share_between_sheets(values: np.ndarray) -> float:
 def _hang_together(points: np.ndarray, links: int) -> bool:
     """Separate clusters leave hollows too."""
     _, groups = connected_components(kneighbors_graph(points, links), directed=False)
-    return np.bincount(groups).max() >= CONNECTED_SHARE * len(points)
+    return bool(np.bincount(groups).max() >= CONNECTED_SHARE * len(points))
 
 
 def is_closed(points: np.ndarray, d: int) -> bool:

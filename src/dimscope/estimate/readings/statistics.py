@@ -137,7 +137,7 @@ def _spectrum(distances: np.ndarray, guess: float) -> Statistics:
     found = {
         "participation": np.log(participation),
         # m points can show a participation ratio of m - 1 at most, and this undoes that bend.
-        "unbiased_participation": -np.log(max(1 / participation - 1 / len(shares), 1e-3)),
+        "unbiased_participation": -np.log(np.maximum(1 / participation - 1 / len(shares), 1e-3)),
         "entropy": -shares @ np.log(shares),
         "negative_share": np.log(negative_share + 1e-3),
     }

@@ -119,7 +119,7 @@ def thin(rng: Generator, n: int) -> Cloud:
     if rng.random() < 0.6:
         points = standard(pick(rng, GENTLE_BENDS)(rng, points, log_uniform(rng, 0.1, 1)))
     elif rng.random() < 0.6:
-        points = standard(mixed(rng, points, d + rng.choice([0, d])))
+        points = standard(mixed(rng, points, d + int(rng.choice([0, d]))))
     return _with_faint_noise(rng, points, d, chance=0.3, widest=thinnest * np.sqrt(points.shape[1]) / 2)
 
 

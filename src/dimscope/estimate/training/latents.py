@@ -67,7 +67,7 @@ def product(rng: Generator, n: int, d: int) -> np.ndarray:
 def clusters(rng: Generator, n: int, d: int) -> np.ndarray:
     count = int(rng.integers(2, min(12, 3 + n // 60)))
     owner = rng.choice(count, n, p=rng.dirichlet(np.full(count, 4)))
-    centres = log_uniform(rng, 0.5, 6) * gaussian(rng, count, d + rng.choice([0, count]))
+    centres = log_uniform(rng, 0.5, 6) * gaussian(rng, count, d + int(rng.choice([0, count])))
     core = (gaussian, box, ball)[rng.integers(3)](rng, n, d)
     points = centres[owner]
     points[:, :d] += core / core.std() * np.exp(rng.uniform(0, 0.7) * gaussian(rng, count, 1))[owner]

@@ -194,7 +194,7 @@ def neurons(rng: Generator, n: int) -> Cloud:
         states = standard(np.hstack([np.cos(angles), np.sin(angles)]))
     rates = bends.fields(rng, states, log_uniform(rng, 0.6, 3))
     cells = log_whole(rng, 10 * d + 2, 40 * d if rng.random() < 0.4 else 300)
-    return _counted(rng, rates[:, :cells], d, shared_gain=0.7, arousal=rng.choice([0, rng.uniform(0.1, 0.4)]))
+    return _counted(rng, rates[:, :cells], d, shared_gain=0.7, arousal=float(rng.choice([0, rng.uniform(0.1, 0.4)])))
 
 
 def shapes(rng: Generator, n: int) -> Cloud:
