@@ -33,7 +33,7 @@ benchmarks: .venv/ready
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 calibration: .venv/ready
-	$(BIN)/snakemake --cores $(CORES) calibration
+	$(BIN)/snakemake --cores $(CORES) calibration --config calibration_clouds=32000
 	cp results/calibration/calibration.json src/dimscope/estimate/
 
 .venv/ready: pyproject.toml constraints.txt

@@ -37,7 +37,7 @@ properties:
     description: How many clouds the `calibration` target simulates.
     type: integer
     minimum: 50
-    default: 32000
+    default: 40000
   datasets:
     description: The catalogue. A name may hold letters, digits, single spaces, `-`, `_` and `.`.
     type: object
