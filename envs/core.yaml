@@ -18,7 +18,7 @@ dependencies:
   - liac-arff=2.5
   - matplotlib-base=3.11
   - ml_dtypes=0.5
-  - pyarrow=25
+  - pyarrow=24
   - requests=2
   - safetensors=0.7
   - tenacity=9
