@@ -3,7 +3,7 @@ channels:
 dependencies:
   - python=3.14
   - filelock=4
-  - numba=0.66
+  - numba=0.65
   - numpy=2.4
   - pandas=3.0
   - scikit-learn=1.9
@@ -11,7 +11,7 @@ dependencies:
   - threadpoolctl=3
   - tqdm=4
   - matplotlib-base=3.11
-  - pytorch-cpu=2.14
+  - pytorch-cpu=2.10
   - pip
   - pip:
       - scikit-dimension==0.5.0

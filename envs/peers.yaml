@@ -3,7 +3,7 @@ channels:
 dependencies:
   - python=3.14
   - filelock=4
-  - numba=0.66
+  - numba=0.65
   - numpy=2.4
   - pandas=3.0
   - scikit-learn=1.9
